@@ -14,7 +14,7 @@ from statistics import fmean
 
 import ifthen
 from ifthen.datasets.questions import read_questions
-from ifthen.reasoning.linking import LEAST_LINK, combined
+from ifthen.reasoning.causality import LEAST_LINK, combined
 
 TARGETS = {"COPA": 0.66, "Social IQa": 0.51}
 

@@ -3,7 +3,15 @@ import json
 import pytest
 
 from ifthen.errors import InputError, UnknownRelationError
-from ifthen.knowledge import GROUPS, in_relation_order, is_none, select_relations
+from ifthen.knowledge import (
+    GROUPS,
+    QUESTIONS,
+    RELATIONS_BY_NAME,
+    default_relations,
+    in_relation_order,
+    is_none,
+    select_relations,
+)
 
 
 @pytest.mark.parametrize(
@@ -35,6 +43,27 @@ def test_a_wrong_name_gets_the_nearest():
         select_relations("xWnat")
     with pytest.raises(InputError, match="No relation"):
         select_relations(" , ")
+
+
+def test_the_further_relations_are_asked_for_by_name_or_group():
+    everything = tuple(QUESTIONS)
+    assert len(select_relations("all", everything)) == 23
+    assert select_relations("event-centered,physical", everything) == everything[9:]
+    assert select_relations("events", everything) == GROUPS["event"]
+    assert select_relations("causes", everything) == ("xIntent", "xNeed")
+    assert select_relations("Causes,isafter", everything) == ("Causes", "isAfter")
+
+
+def test_the_default_leaves_out_the_fourteen_but_not_a_users_own():
+    assert default_relations([*QUESTIONS, "Tool"]) == (*RELATIONS_BY_NAME, "Tool")
+    assert default_relations(["xNeed", "isAfter"]) == ("xNeed", "isAfter")
+
+
+@pytest.mark.parametrize("name", ["xReason", "xreason", "physical"])
+def test_a_lacking_relation_is_not_taken_for_a_slip(name):
+    with pytest.raises(UnknownRelationError, match="ATOMIC-2020: use the bundled") as raised:
+        select_relations(name)
+    assert "Closest" not in str(raised.value)
 
 
 def test_other_relations_follow_the_nine():

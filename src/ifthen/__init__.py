@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from ifthen.graph.store import Graph
     from ifthen.reasoning.bulk import Run, infer_file, score_file
     from ifthen.reasoning.evidence import MeaningSearch
+    from ifthen.reasoning.infer.results import Inference
     from ifthen.reasoning.reasoner import Reasoner, load
-    from ifthen.reasoning.results import Inference, Score
+    from ifthen.reasoning.score import Score
 
 __all__ = [
     "RELATIONS",
@@ -46,12 +47,12 @@ __all__ = [
 # These are imported on first use, so that `ifthen --help` loads nothing heavy.
 _LAZY = {
     "Graph": "ifthen.graph.store",
-    "Inference": "ifthen.reasoning.results",
+    "Inference": "ifthen.reasoning.infer.results",
     "MeaningSearch": "ifthen.reasoning.evidence",
     "Question": "ifthen.datasets.questions",
     "Reasoner": "ifthen.reasoning.reasoner",
     "Run": "ifthen.reasoning.bulk",
-    "Score": "ifthen.reasoning.results",
+    "Score": "ifthen.reasoning.score",
     "infer_file": "ifthen.reasoning.bulk",
     "load": "ifthen.reasoning.reasoner",
     "score_file": "ifthen.reasoning.bulk",

@@ -61,10 +61,44 @@ RELATIONS = (
 
 RELATIONS_BY_NAME = {relation.name: relation for relation in RELATIONS}
 
+
+@dataclass(frozen=True, slots=True)
+class FurtherRelation:
+    """A relation that ATOMIC-2020 (Hwang et al. 2021) adds, in that paper's category for it."""
+
+    name: str
+    question: str
+    group: Literal["event-centered", "physical"]
+
+
+FURTHER_RELATIONS = (
+    # These read from the event to the tail: it is after what happened earlier.
+    FurtherRelation("isAfter", "What happened earlier?", "event-centered"),
+    FurtherRelation("isBefore", "What happens later?", "event-centered"),
+    FurtherRelation("HinderedBy", "What could prevent it?", "event-centered"),
+    FurtherRelation("xReason", "What is the reason for it?", "event-centered"),
+    FurtherRelation("Causes", "What does it cause?", "event-centered"),
+    FurtherRelation("HasSubEvent", "What happens as part of it?", "event-centered"),
+    FurtherRelation("isFilledBy", "What fills the blank?", "event-centered"),
+    FurtherRelation("ObjectUse", "What is it used for?", "physical"),
+    FurtherRelation("AtLocation", "Where is it found?", "physical"),
+    FurtherRelation("MadeUpOf", "What is it made of?", "physical"),
+    FurtherRelation("HasProperty", "What is it like?", "physical"),
+    FurtherRelation("CapableOf", "What can it do?", "physical"),
+    FurtherRelation("Desires", "What does it want?", "physical"),
+    FurtherRelation("NotDesires", "What does it not want?", "physical"),
+)
+
+QUESTIONS = {r.name: r.question for of in (RELATIONS, FURTHER_RELATIONS) for r in of}
+"""The question of each of ATOMIC-2020's 23 relations, by name. ATOMIC's nine come first."""
+
 GROUPS = {
     group: tuple(relation.name for relation in RELATIONS if group in relation.groups)
     for level in zip(*(relation.groups for relation in RELATIONS), strict=True)
     for group in level
+} | {
+    group: tuple(relation.name for relation in FURTHER_RELATIONS if relation.group == group)
+    for group in (relation.group for relation in FURTHER_RELATIONS)
 }
 
 
@@ -104,6 +138,13 @@ def in_relation_order(names: Iterable[str]) -> tuple[str, ...]:
     return (*known, *sorted(present.difference(known)))
 
 
+def default_relations(available: Sequence[str]) -> tuple[str, ...]:
+    """Return what a model answers unasked: all it has, but for the 14 if it has all of the 23."""
+    if not QUESTIONS.keys() <= set(available):
+        return tuple(available)
+    return tuple(name for name in available if name in RELATIONS_BY_NAME or name not in QUESTIONS)
+
+
 def select_relations(
     names: str | Iterable[str] | None, available: Sequence[str] = tuple(RELATIONS_BY_NAME)
 ) -> tuple[str, ...]:
@@ -132,18 +173,24 @@ def find_relation(name: str, available: Sequence[str]) -> str:
 
 
 def _expand(name: str, available: Sequence[str]) -> Sequence[str]:
-    if name.casefold() in map(str.casefold, available):
-        return [find_relation(name, available)]
     group = name.casefold().replace("_", "-").replace(" ", "-").removesuffix("s")
+    members = GROUPS.get(group) or GROUPS.get(f"{group}s", ())
+    # Where both are at hand, "Causes" is the relation, and any other spelling the group.
+    means_group = group == "cause" and name not in available and set(members) <= set(available)
+    if name.casefold() in map(str.casefold, available) and not means_group:
+        return [find_relation(name, available)]
     if group == "all":
         return available
-    members = GROUPS.get(group) or GROUPS.get(f"{group}s", ())
     if present := [member for member in members if member in available]:
         return present
     raise _unknown(name, available, available if members else [*available, *GROUPS])
 
 
 def _unknown(name: str, available: Sequence[str], near: Iterable[str]) -> UnknownRelationError:
-    return UnknownRelationError(
-        f"Unknown relation {name!r}.{closest_match(name, near)} Available: {', '.join(available)}."
-    )
+    listed = f"Available: {', '.join(available)}."
+    if name.strip().casefold() in map(str.casefold, [*QUESTIONS, *GROUPS]):
+        return UnknownRelationError(
+            f"Unknown relation {name!r} for this model or graph. It is in ATOMIC-2020: use the "
+            f"bundled model, which answers it, or train on or import that data. {listed}"
+        )
+    return UnknownRelationError(f"Unknown relation {name!r}.{closest_match(name, near)} {listed}")

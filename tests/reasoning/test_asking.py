@@ -1,6 +1,6 @@
 import pytest
 
-from ifthen.reasoning.asking import understand
+from ifthen.reasoning.choose.questions import understand
 from ifthen.text.people import bind
 
 YELL = "Maria yelled at her brother Luis."

@@ -5,7 +5,7 @@ import pytest
 from ifthen import Question
 from ifthen.errors import InputError
 from ifthen.knowledge import RELATIONS_BY_NAME
-from ifthen.reasoning.asking import understand
+from ifthen.reasoning.choose.questions import understand
 from ifthen.text.people import bind
 
 INSULT = "Alex insulted Taylor."

@@ -6,7 +6,7 @@ import pytest
 
 from ifthen.datasets.questions import MAX_QUESTIONS
 from ifthen.reasoning import checks
-from ifthen.reasoning.asking import understand
+from ifthen.reasoning.choose.questions import understand
 from ifthen.text.people import bind
 
 GUIDE = (Path(__file__).parents[2] / "docs/reasoning.md").read_text(encoding="utf-8")

@@ -1,8 +1,8 @@
 import pytest
 
 from ifthen.models.protocol import Candidate
-from ifthen.reasoning.agreement import by_agreement
-from ifthen.reasoning.ideas import Chooser
+from ifthen.reasoning.infer.ranking import by_agreement
+from ifthen.reasoning.infer.selection import Chooser
 from ifthen.text.people import bind
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import ifthen
 from ifthen.models.protocol import Candidate
-from ifthen.reasoning.ideas import Chooser
+from ifthen.reasoning.infer.selection import Chooser
 from ifthen.text.people import bind
 
 SENTENCES = ["Alex thanked Taylor.", "I locked myself out.", "The roof leaked.", "omg bo just quit"]

@@ -12,12 +12,19 @@ import typer
 from rich.cells import cell_len, chop_cells
 
 from ifthen.cli.output import printable
-from ifthen.knowledge import RELATIONS_BY_NAME
+from ifthen.knowledge import GROUPS, QUESTIONS
 from ifthen.text.addressing import about
 from ifthen.text.people import Person
 
 _APPLIES_FROM = 0.5
-_HEADINGS = {"causes": "Before", "stative": "How PersonX is seen", "effects": "After", "": "Other"}
+_HEADINGS = {
+    "causes": "Before",
+    "stative": "How PersonX is seen",
+    "effects": "After",
+    "event-centered": "Around the event",
+    "physical": "The thing",
+    "": "Other",
+}
 _MIN_TAILS_WIDTH = 36
 _MAX_WIDTH = 120
 _INDENT = "  "
@@ -71,12 +78,11 @@ def _pad(text: str, width: int) -> str:
 
 
 def _group(name: str) -> str:
-    return RELATIONS_BY_NAME[name].causal if name in RELATIONS_BY_NAME else ""
+    return next((group for group in _HEADINGS if name in GROUPS.get(group, ())), "")
 
 
 def _question(name: str, agent: Person | None) -> str:
-    relation = RELATIONS_BY_NAME.get(name)
-    return _clean(about(relation.question, agent)) if relation else ""
+    return _clean(about(QUESTIONS[name], agent)) if name in QUESTIONS else ""
 
 
 def _clean(text: str) -> str:

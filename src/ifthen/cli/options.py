@@ -14,7 +14,7 @@ Relations = Annotated[
     typer.Option(
         "--relations",
         "-r",
-        help="Relations or groups, such as xIntent,effects; see `ifthen relations`.",
+        help="Relations or groups, such as xIntent,effects or all; see `ifthen relations`.",
     ),
 ]
 People = Annotated[

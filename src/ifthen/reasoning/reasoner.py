@@ -6,21 +6,24 @@ from itertools import count, islice
 from typing import TYPE_CHECKING, TypeVar
 
 from ifthen.errors import InputError
-from ifthen.knowledge import Triple, find_relation, select_relations
+from ifthen.knowledge import Triple, default_relations, find_relation, select_relations
 from ifthen.models.decoding import Beam, Decoding
 from ifthen.models.loading import load_model
 from ifthen.models.protocol import Model
-from ifthen.reasoning.answering import Answerer
 from ifthen.reasoning.checks import check_chain, check_k, check_text, warnings_for
+from ifthen.reasoning.infer.generation import Answerer
+from ifthen.reasoning.infer.results import Inference
 from ifthen.reasoning.plausibility import Judge
-from ifthen.reasoning.results import Inference, Score
+from ifthen.reasoning.score import Score
 from ifthen.text.people import Binding, bind, parse_people
 from ifthen.text.rendering import to_template
 
 # What `infer` does not need is imported on first use, to keep the first answer quick.
 if TYPE_CHECKING:
     from ifthen.datasets.questions import Question
-    from ifthen.reasoning.outcomes import Chain, Decision, Decisions, Story
+    from ifthen.reasoning.chain.results import Chain
+    from ifthen.reasoning.choose.results import Decision, Decisions
+    from ifthen.reasoning.story.results import Story
 
 People = str | Sequence[str] | Mapping[str, str]
 Report = Callable[[int, int | None], None]
@@ -41,16 +44,29 @@ def load(model: str | os.PathLike[str] | None = None, *, threads: int | None = N
 
 
 class Reasoner:
-    """Answers questions about everyday sentences with one model. Threads may share it."""
+    """Answers questions about everyday sentences with one model. Threads may share it.
+
+    Attributes:
+        name: The model's name with a digest of its content.
+        relations: Those that are answered when none is named.
+        all_relations: Every relation that the model has.
+    """
 
     def __init__(self, model: Model) -> None:
         self.model = model
         self.name = model.manifest.label
-        self.relations = model.manifest.relations
+        self.all_relations = model.manifest.relations
+        self.relations = default_relations(self.all_relations)
         self._judge = Judge(model)
 
     def __repr__(self) -> str:
         return f"<Reasoner {self.name}>"
+
+    def select(self, relations: str | Iterable[str] | None) -> tuple[str, ...]:
+        """Return the relations that a `relations` argument stands for, in the order answered."""
+        if relations is None:
+            return self.relations
+        return select_relations(relations, self.all_relations)
 
     def infer(
         self,
@@ -67,7 +83,7 @@ class Reasoner:
 
         Args:
             text: A sentence, or an event with PersonX, PersonY and PersonZ for its people.
-            relations: Relation or group names, in any case. Default: all that the model has.
+            relations: Relation or group names in any case, or "all". Default: `self.relations`.
             k: How many different tails to give for each relation.
             people: Who is who, in place of the guess: names in the order X, Y, Z, or by variable.
             decoding: `Beam()`, `Greedy()` or `Sample()`.
@@ -100,7 +116,7 @@ class Reasoner:
         if isinstance(texts, str):
             raise InputError("infer_many takes several texts. For one, call infer.")
         check_k(k)
-        selected = select_relations(relations, self.relations)
+        selected = self.select(relations)
         answerer = Answerer(self._judge, selected, k, decoding, raw=raw, unfiltered=unfiltered)
         return self._infer(texts, people, answerer)
 
@@ -125,12 +141,14 @@ class Reasoner:
             for triple, read, (log_prob, plausible) in zip(batch, asked, scores, strict=True):
                 yield Score(
                     row=next(rows),
+                    text=triple.event,
                     event=bindings[triple.event].event,
                     relation=read.relation,
                     tail=triple.tail,
                     log_prob=log_prob,
                     plausibility=plausible,
                     warnings=warnings[triple.event],
+                    binding=bindings[triple.event],
                 )
 
     def choose(self, context: str, question: str, choices: Sequence[str]) -> "Decision":
@@ -142,7 +160,7 @@ class Reasoner:
 
     def choose_many(self, questions: Iterable["Question"]) -> Iterator["Decision"]:
         """Like `choose` for each question: lazy, batched and in order."""
-        from ifthen.reasoning.choosing import decide
+        from ifthen.reasoning.choose.decisions import decide
 
         for batch in _batches(enumerate(questions, 1), _QUESTIONS_PER_BATCH):
             yield from decide(self._judge, batch)
@@ -164,8 +182,8 @@ class Reasoner:
             report: Called now and then with the rows done and their total.
         """
         from ifthen.datasets.questions import read_questions
-        from ifthen.reasoning.choosing import decide_rows
-        from ifthen.reasoning.outcomes import Decisions, Failure
+        from ifthen.reasoning.choose.decisions import decide_rows
+        from ifthen.reasoning.choose.results import Decisions, Failure
 
         rows = read_questions(source, split=split, encoding=encoding)
         items: list[Decision | Failure] = []
@@ -197,11 +215,11 @@ class Reasoner:
             people: Who is who in `text`, as for `infer`.
             unfiltered: Keep sexual, self-harm and profane tails that the text did not call for.
         """
-        from ifthen.reasoning.chaining import Chainer
+        from ifthen.reasoning.chain.search import Chainer
 
         check_chain(depth, k, is_tree=to is None)
         start = _bind(text, people)
-        selected = select_relations(relations, self.relations)
+        selected = self.select(relations)
         chainer = Chainer(self._judge, selected, unfiltered=unfiltered)
         return chainer.trees(start, depth, k) if to is None else chainer.paths(start, to, depth, k)
 
@@ -216,7 +234,7 @@ class Reasoner:
             unfiltered: Keep sexual, self-harm and profane tails that the text did not call for.
             report: Called after each event with the number done and their total.
         """
-        from ifthen.reasoning.stories import follow_story
+        from ifthen.reasoning.story.timeline import follow_story
 
         check_k(k)
         return follow_story(self._judge, text, k=k, unfiltered=unfiltered, report=report)
@@ -236,11 +254,12 @@ class Reasoner:
                     model=self.name,
                     relations=answers,
                     warnings=warnings_for(binding, self.model),
+                    binding=binding,
                 )
 
     def _as_model_reads(self, triple: Triple, binding: Binding) -> Triple:
         check_text(triple.tail, "tail")
-        relation = find_relation(triple.relation, self.relations)
+        relation = find_relation(triple.relation, self.all_relations)
         return Triple(binding.prompt, relation, to_template(triple.tail, binding))
 
 

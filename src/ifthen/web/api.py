@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 
 from ifthen.errors import InputError
 from ifthen.knowledge import GROUPS, RELATIONS_BY_NAME, Triple
-from ifthen.reasoning.outcomes import Decisions
+from ifthen.reasoning.choose.results import Decisions
 from ifthen.reasoning.reasoner import Reasoner
 from ifthen.web import requests, responses
 from ifthen.web.backend import Backend, reply

@@ -11,7 +11,7 @@ from ifthen.cli.output import print_json, printable, say
 from ifthen.errors import InputError
 
 if TYPE_CHECKING:
-    from ifthen.reasoning.outcomes import Chain, Step
+    from ifthen.reasoning.chain.results import Chain, Step
 
 app = typer.Typer()
 

@@ -10,7 +10,7 @@ from ifthen.cli.output import print_json, printable, progress, say
 from ifthen.errors import InputError
 
 if TYPE_CHECKING:
-    from ifthen.reasoning.outcomes import Decision, Decisions
+    from ifthen.reasoning.choose.results import Decision, Decisions
 
 app = typer.Typer()
 
@@ -43,7 +43,7 @@ def choose(
     threads: options.Threads = None,
 ) -> None:
     """Answer multiple-choice questions about causes, effects, motives and feelings."""
-    from ifthen.reasoning.outcomes import Decisions
+    from ifthen.reasoning.choose.results import Decisions
 
     if source is None and context is not None and question is not None and choices:
         file_runs.refuse_unused({"--split": split, "--encoding": encoding}, needed="--input")

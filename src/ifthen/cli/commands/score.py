@@ -41,7 +41,7 @@ def score(
         scores = reasoner.score_many(
             [Triple(text, relation, tail) for tail in tails], people=people
         )
-        _show([{"row": s.row, "text": text, **s.to_dict()} for s in scores], output, as_json)
+        _show([score.to_dict() for score in scores], output, as_json)
         return
     if source is None or text is not None:
         raise InputError(

@@ -11,7 +11,7 @@ from ifthen.cli.output import print_json, printable, progress, say
 from ifthen.errors import InputError
 
 if TYPE_CHECKING:
-    from ifthen.reasoning.outcomes import Mind, Story
+    from ifthen.reasoning.story.results import Mind, Story
 
 app = typer.Typer()
 

@@ -11,7 +11,6 @@ from ifthen.files.header import looks_like_names
 from ifthen.files.reading import read_table
 from ifthen.files.table import Table, listed
 from ifthen.files.writing import JSON_FORMATS, Destination, output_format
-from ifthen.knowledge import select_relations
 from ifthen.models.decoding import Beam, Decoding
 from ifthen.reasoning.bulk.job import Document, FileSummary, Run, TableJob
 from ifthen.reasoning.reasoner import People, Reasoner
@@ -50,7 +49,7 @@ def infer_file(
     if evidence:
         check_holds_evidence(output)
     options: dict[str, Any] = {
-        "relations": select_relations(relations, reasoner.relations),
+        "relations": reasoner.select(relations),
         "k": k,
         "people": parse_people(people) if isinstance(people, str) else people,
         "decoding": decoding,

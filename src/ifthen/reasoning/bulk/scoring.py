@@ -19,7 +19,7 @@ def score_file(
     reasoner: Reasoner, source: Destination, output: Destination, *, run: Run | None = None
 ) -> FileSummary:
     """Write `Reasoner.score` of each row's event, relation and tail. A bad row gets an `error`."""
-    job = ScoreJob(reasoner.relations)
+    job = ScoreJob(reasoner.all_relations)
     return job.run(reasoner, _score, source, output, {}, run or Run())
 
 

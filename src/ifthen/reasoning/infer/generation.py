@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from ifthen.knowledge import Tail
 from ifthen.models.decoding import Beam, Decoding, FrugalBeam, Greedy
 from ifthen.models.protocol import Candidate, Generation
-from ifthen.reasoning.agreement import by_agreement
-from ifthen.reasoning.ideas import Chooser
+from ifthen.reasoning.infer.ranking import by_agreement
+from ifthen.reasoning.infer.results import Answer
+from ifthen.reasoning.infer.selection import Chooser
 from ifthen.reasoning.plausibility import Judge
-from ifthen.reasoning.results import Answer
 from ifthen.text.people import Binding
 from ifthen.text.rendering import render
 

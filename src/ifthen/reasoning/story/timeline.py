@@ -7,12 +7,12 @@ from typing import NamedTuple
 from ifthen.errors import InputError
 from ifthen.knowledge import Tail
 from ifthen.models.decoding import Beam
-from ifthen.reasoning.answering import Answerer
+from ifthen.reasoning.causality import LEAST_LINK, cause_and_effect, combined, weigh_claims
 from ifthen.reasoning.checks import MAX_STORY_EVENTS, MAX_STORY_LENGTH, check_text, warnings_for
-from ifthen.reasoning.linking import LEAST_LINK, cause_and_effect, combined, weigh_claims
-from ifthen.reasoning.outcomes import Link, Mind, Story, StoryEvent
+from ifthen.reasoning.infer.generation import Answerer
+from ifthen.reasoning.infer.results import Answer
 from ifthen.reasoning.plausibility import Judge
-from ifthen.reasoning.results import Answer
+from ifthen.reasoning.story.results import Link, Mind, Story, StoryEvent
 from ifthen.text.characters import Character
 from ifthen.text.discourse import read_scenes
 from ifthen.text.language import looks_foreign
@@ -136,6 +136,7 @@ def _event(step: int, scene: Scene, binding: Binding, minds: dict[str, Mind]) ->
         event=binding.event,
         people=people,
         characters=minds,
+        binding=binding,
     )
 
 

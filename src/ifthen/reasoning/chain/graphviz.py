@@ -1,31 +1,16 @@
 """A chain in Graphviz's DOT language."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-
-from ifthen.reasoning.outcomes import Chain, Step
+from collections.abc import Sequence
 
 _LABEL_WIDTH = 30
 
 Arrow = tuple[str, str, str]
 
 
-def chain_as_dot(chain: Chain) -> str:
-    ends = [chain.text] if chain.to is None else [chain.text, chain.to]
-    arrows = dict.fromkeys(
-        [
-            *((late, early, label) for early, late, label in _outward(chain.text, chain.causes)),
-            *_outward(chain.text, chain.effects),
-            *(
-                (early, late, relation)
-                for path in chain.paths
-                for (early, late), relation in zip(
-                    pairwise(path.events), path.relations, strict=True
-                )
-            ),
-        ]
-    )
+def as_dot(ends: Sequence[str], arrows: Sequence[Arrow]) -> str:
+    """Draw arrows, each a source, a target and a label. The `ends` get a thicker border."""
+    arrows = list(dict.fromkeys(arrows))
     texts = dict.fromkeys([*ends, *(text for arrow in arrows for text in arrow[:2])])
     names = {text: f"n{number}" for number, text in enumerate(texts)}
     lines = [
@@ -35,12 +20,6 @@ def chain_as_dot(chain: Chain) -> str:
         *(f"{names[a]} -> {names[b]} [label={_quoted(label)}]" for a, b, label in arrows),
     ]
     return "digraph chain {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
-
-
-def _outward(origin: str, steps: Sequence[Step]) -> Iterator[Arrow]:
-    for step in steps:
-        yield origin, step.text, f"{step.relation} {step.score:.2f}"
-        yield from _outward(step.text, step.steps)
 
 
 def _quoted(text: str) -> str:

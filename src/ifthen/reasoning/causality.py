@@ -1,12 +1,13 @@
 """Ask a model whether one event leads to another, by saying each as a tail of the other."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from statistics import fmean
 
 from ifthen.errors import ModelError
 from ifthen.knowledge import VARIABLES, Triple
 from ifthen.models.calibration import logit, sigmoid
-from ifthen.reasoning.outcomes import Reason
+from ifthen.reasoning.documents import Result
 from ifthen.reasoning.plausibility import Judge, Support
 from ifthen.text.people import Binding
 from ifthen.text.predicates import predicate_of, rename
@@ -27,6 +28,17 @@ _OWN_CAUSES = ("xNeed", "xIntent", "xAttr")
 # A calibration is fitted on short tails like the crowd's. For other people's sentences, the
 # decoder's lift is far noisier than the rest of the evidence, so only a part of it counts.
 _SHARE_OF_LIFT = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Reason(Result):
+    """A triple that was scored for a choice. Above 0.5, the event speaks for the tail."""
+
+    event: str
+    relation: str
+    tail: str
+    score: float
+    log_prob: float
 
 
 def cause_and_effect(cause: Binding, effect: Binding) -> list[Reading]:

@@ -10,11 +10,11 @@ from ifthen.datasets.questions import BadRow, Question
 from ifthen.errors import InputError
 from ifthen.knowledge import Triple
 from ifthen.models.calibration import logit
-from ifthen.reasoning.asking import CAUSE, EFFECT, Asked, understand
+from ifthen.reasoning.causality import Reading, Reason, cause_and_effect, combined, weigh_claims
 from ifthen.reasoning.checks import MAX_CHOICES, check_text, warnings_for
-from ifthen.reasoning.fitting import relation_fits
-from ifthen.reasoning.linking import Reading, cause_and_effect, combined, weigh_claims
-from ifthen.reasoning.outcomes import Decision, Failure, Option, Reason
+from ifthen.reasoning.choose.questions import CAUSE, EFFECT, Asked, understand
+from ifthen.reasoning.choose.relation_fit import relation_fits
+from ifthen.reasoning.choose.results import Decision, Failure, Option
 from ifthen.reasoning.plausibility import Judge, log_mean
 from ifthen.text.discourse import bind_together
 from ifthen.text.people import Binding, bind
@@ -56,6 +56,7 @@ def decide(judge: Judge, rows: Sequence[tuple[int, Question]]) -> Iterator[Decis
             choice=scores.index(max(scores)),
             label=question.label,
             warnings=warnings,
+            binding=plan.binding,
         )
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from ifthen.errors import InputError
 from ifthen.knowledge import GROUPS, Tail, Triple
 from ifthen.models.decoding import Beam
-from ifthen.reasoning.answering import Answerer
+from ifthen.reasoning.causality import LEAST_LINK, cause_and_effect, combined, weigh_claims
+from ifthen.reasoning.chain.results import Chain, Route, Step
 from ifthen.reasoning.checks import check_text, warnings_for
-from ifthen.reasoning.linking import LEAST_LINK, cause_and_effect, combined, weigh_claims
-from ifthen.reasoning.outcomes import Chain, Route, Step
+from ifthen.reasoning.infer.generation import Answerer
 from ifthen.reasoning.plausibility import Judge
 from ifthen.text.discourse import bind_together
 from ifthen.text.gist import Gist, gist_of
@@ -97,6 +97,7 @@ class Chainer:
             people=start.people,
             model=model.manifest.label,
             warnings=tuple(dict.fromkeys(warnings)),
+            binding=start,
         )
 
     def _joined(self, pairs: Sequence[tuple[_Node, _Node]]) -> Iterator[Route]:
@@ -167,6 +168,7 @@ def _steps(parent: _Node) -> tuple[Step, ...]:
             score=node.score,
             path_score=node.path_score,
             steps=_steps(node),
+            binding=node.binding,
         )
         for node in sorted(parent.children, key=lambda node: -node.score)
     )

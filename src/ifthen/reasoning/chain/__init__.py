@@ -1,0 +1,1 @@
+"""`chain`: follow causes backward and effects forward."""

@@ -1,0 +1,1 @@
+"""`choose`: read a question, and weigh each of its choices."""

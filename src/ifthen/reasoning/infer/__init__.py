@@ -1,0 +1,1 @@
+"""`infer`: generate candidates, rank them, and select the tails to show."""

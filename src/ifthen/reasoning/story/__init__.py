@@ -1,0 +1,1 @@
+"""`story`: each character's mind at each event, and the links between events."""
