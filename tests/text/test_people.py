@@ -190,7 +190,7 @@ PIECES = "I her his Ana Will the my boss 's ’ , . \" lol 😀 and met Dr. van 
 @given(st.text() | st.lists(st.sampled_from(PIECES.split(" ")), max_size=12).map(" ".join))
 def test_any_text_binds_to_its_own_words(text):
     binding = bind(text)
-    assert binding.people.keys() == binding.cast.keys()
+    assert binding.people.keys() <= binding.cast.keys()
     assert bool(binding.prompt) == bool(text.strip())
     assert all(words in text for words in binding.people.values())
 

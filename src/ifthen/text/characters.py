@@ -7,7 +7,6 @@ from ifthen.knowledge import VARIABLES
 from ifthen.text.lexicon import is_a, word_list
 from ifthen.text.mentions import Kind, Mention
 from ifthen.text.names import usual_pronouns
-from ifthen.text.people import Person
 from ifthen.text.pronouns import THEM, Pronouns
 from ifthen.text.roles import is_plural_role, is_role
 from ifthen.text.tokens import Sentence
@@ -25,6 +24,16 @@ _SAME_ROLE = {
     }.items()
     for word in words.split()
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """How a tail speaks of someone. `called` is their name or role in mid-sentence."""
+
+    called: str
+    kind: Kind
+    pronouns: Pronouns = THEM
+    plural: bool = False
 
 
 @dataclass(slots=True, eq=False)

@@ -14,6 +14,7 @@ from ifthen.text.mentions import Mention, find_mentions, pronoun_at
 from ifthen.text.passages import Line
 from ifthen.text.people import Binding
 from ifthen.text.pronouns import ME, THEM, US, YOU
+from ifthen.text.reading import Said
 from ifthen.text.roles import is_role
 from ifthen.text.scenes import Scene, cut_out
 from ifthen.text.things import first_thing
@@ -54,6 +55,10 @@ class _Reader:
         self._speakers: list[Character] = []
         self._speaker: Character | None = None
         self._listener: Character | None = None
+        self._who: dict[Mention, Character] = {}
+        self.said: list[Said] = []
+        self.extra: list[Mention] = []
+        self.with_owners = False
 
     def read(self) -> Iterator[Scene]:
         sentences = self._sentences
@@ -63,6 +68,10 @@ class _Reader:
         names |= {label for label in labels if not look_up(label.lower()).function}
         self._speakers = [self._cast.named(label) for label in labels[:2]]
         found = [_with_known_names(*pair, names) for pair in zip(sentences, found, strict=True)]
+        if self.extra:
+            taken = {index for m in self.extra for index in range(m.first, m.end)}
+            rest = [m for m in found[-1] if taken.isdisjoint(range(m.first, m.end))]
+            found[-1] = sorted([*rest, *self.extra], key=lambda mention: mention.first)
         turn, number = 0, 0
         for index, (line, sentence) in enumerate(zip(self._lines, sentences, strict=True)):
             self._cast.now += 1
@@ -72,7 +81,16 @@ class _Reader:
             turn = line.turn
             if turn:
                 self._find_listener(index, found)
+            me, you = self._cast.unnamed(ME), self._cast.unnamed(YOU)
+            if line.other_voice:
+                self._speaker, self._listener = you, me
+            elif not turn:
+                self._speaker = self._listener = None
+            self._who = {}
             scenes = self._scenes(number, sentence, found[index])
+            known = [mention for mention in found[index] if mention in self._who]
+            voices = self._speaker or me, self._listener or you
+            self.said.append(Said(sentence, known, self._who, *voices, bool(turn)))
             if not line.is_tag:
                 yield from scenes
 
@@ -168,6 +186,15 @@ class _Reader:
     def _identify(
         self, sentence: Sentence, mention: Mention, later: Sequence[Mention]
     ) -> Character | None:
+        if who := self._find(sentence, mention, later):
+            self._who[mention] = who
+            if self.with_owners and who not in self._cast.recent:
+                self._cast.see(who)
+        return who
+
+    def _find(
+        self, sentence: Sentence, mention: Mention, later: Sequence[Mention]
+    ) -> Character | None:
         cast = self._cast
         if mention.kind == "role":
             owner = self._identify(sentence, mention.owner, later) if mention.owner else None
@@ -175,6 +202,7 @@ class _Reader:
         if mention.kind != "pronoun":
             who = cast.named(mention.label, mention.pronouns)
             first = pronoun_at(sentence, mention.first)
+            first = first or mention.owner
             owner = self._identify(sentence, first, ()) if first else None
             for token in sentence.tokens[mention.first : mention.end - 1]:
                 is_title = token.word in word_list("people", "title")

@@ -158,7 +158,8 @@ def _with_name(sentence: Sentence, mention: Mention) -> Mention:
         return mention  # gave the nurse Sam's number
     end_of_aside = end + (comma and sentence[end].text == ",")
     joined = name(sentence, first, end)
-    return replace(joined, first=mention.first, end=end_of_aside, pronouns=mention.pronouns)
+    joined = replace(joined, owner=mention.owner, pronouns=mention.pronouns)
+    return replace(joined, first=mention.first, end=end_of_aside)
 
 
 def _describes(sentence: Sentence, mention: Mention, previous: Mention | None) -> bool:

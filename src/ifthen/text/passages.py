@@ -51,6 +51,7 @@ class Line(NamedTuple):
     speaker: str | None = None
     attributed: bool = False
     is_tag: bool = False
+    other_voice: bool = False
 
 
 def split_passage(text: str) -> list[Line]:

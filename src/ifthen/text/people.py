@@ -5,27 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ifthen.knowledge import VARIABLES
+from ifthen.text.characters import Person
 from ifthen.text.coreference import Chain, find_chains, names_things
 from ifthen.text.events import write_event, write_prompt
 from ifthen.text.lexicon import word_list
-from ifthen.text.mentions import Kind, find_mentions
+from ifthen.text.mentions import find_mentions
 from ifthen.text.overrides import chosen_chains, parse_people
-from ifthen.text.pronouns import THEM, Pronouns
+from ifthen.text.pronouns import THEM
 from ifthen.text.tokens import Sentence, straighten
 
 __all__ = ["Binding", "Person", "bind", "parse_people"]
 
 _VARIABLE = re.compile(r"\bperson ?([xyz])\b(?!-|['’]all)", re.IGNORECASE)
-
-
-@dataclass(frozen=True, slots=True)
-class Person:
-    """How a tail speaks of someone. `called` is their name or role in mid-sentence."""
-
-    called: str
-    kind: Kind
-    pronouns: Pronouns = THEM
-    plural: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +26,8 @@ class Binding:
     `people` gives each variable's words as the text spells them, and `cast` their grammar.
     `prompt` is the event as the model reads it: in standard spelling, without chat noise, and with
     roles other than PersonX left as words, since "the waiter" says more than "PersonY".
+    `reading` is what a model that follows context reads: a line for each sentence or turn of the
+    context, then the text. `speaker` and `listener` are their variables, where they have one.
     `plural_things` tells whether "them" in a tail could be something in the text.
     """
 
@@ -44,18 +37,42 @@ class Binding:
     people: dict[str, str]
     cast: dict[str, Person] = field(repr=False)
     plural_things: bool = field(default=False, repr=False)
+    reading: str = ""
+    speaker: str | None = None
+    listener: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.reading:
+            object.__setattr__(self, "reading", " ".join(self.prompt.split()))
 
 
-def bind(text: str, people: Mapping[str, str] | Sequence[str] | None = None) -> Binding:
+def bind(
+    text: str,
+    people: Mapping[str, str] | Sequence[str] | None = None,
+    *,
+    about: str | None = None,
+    context: str | Sequence[str] = (),
+) -> Binding:
     """Bind up to three people in a text to PersonX, PersonY and PersonZ.
 
-    `people` overrides the guess, with names in that order or by variable.
+    `people` overrides the guess, with names in that order or by variable. `about` is who to
+    make PersonX: a name, role or pronoun, "speaker" or "listener". `context` is what came before.
 
     Raises:
-        InputError: `people` names someone who is not in the text.
+        InputError: `people` or `about` names someone who is not there.
     """
+    from ifthen.text.views import view, view_of_event
+
+    context = [context] if isinstance(context, str) else list(context or ())
+    about = about.strip() if about else None
     if people is None and _VARIABLE.search(text):
-        return _as_it_is(text)
+        return view_of_event(_as_it_is(text), about, context)
+    return view(*_alone(text, people), about, context, chosen=people is not None)
+
+
+def _alone(
+    text: str, people: Mapping[str, str] | Sequence[str] | None
+) -> tuple[Binding, dict[str, Chain]]:
     sentence = Sentence(text)
     mentions = find_mentions(sentence)
     if people is None:
@@ -69,7 +86,7 @@ def bind(text: str, people: Mapping[str, str] | Sequence[str] | None = None) -> 
         {variable: chain.head.label for variable, chain in chains.items()},
         {variable: _person(chain) for variable, chain in chains.items()},
         _has_plural_things(sentence),
-    )
+    ), chains
 
 
 def _as_it_is(text: str) -> Binding:

@@ -61,6 +61,9 @@ def to_template(tail: str, binding: Binding) -> str:
     for variable, person in by_length:
         if person.kind in ("name", "role"):
             tail = _name_pattern(person).sub(variable, tail)
+    free = next((v for v in ("PersonY", "PersonZ") if v not in binding.cast), "someone")
+    tail = re.sub(r"(?i)\bthe speaker\b", binding.speaker or free, tail)
+    tail = re.sub(r"(?i)\bthe listener\b", binding.listener or free, tail)
     tail = re.sub(r"(Person[XYZ])'(?!\w)", r"\1's", tail)
     speakers = {p.pronouns: v for v, p in by_length if p.pronouns not in THIRD_PERSON}
     words = _Words(tail)
@@ -86,11 +89,15 @@ def _name_pattern(person: Person) -> re.Pattern[str]:
     forms = [called]
     if person.kind == "role":
         forms.append(f"the {parts[-1]}")
+        if len(parts) > 1:
+            forms.append(rf"their {parts[-1]}")
     elif len(parts) > 1:
         forms += [" ".join(parts[1:])] * (len(parts) > 2)
         forms += [part for part in (parts[0], parts[-1]) if not look_up(part.lower()).known]
     is_word = person.kind == "name" and look_up(called.lower()).known
     choices = "|".join(map(re.escape, forms))
+    if person.kind == "role" and len(parts) > 1:
+        choices += rf"|(?:my|your|his|her|our|(?:Person)?[XYZ]'s) {re.escape(parts[-1])}"
     return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", 0 if is_word else re.IGNORECASE)
 
 
