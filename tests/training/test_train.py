@@ -8,7 +8,7 @@ from safetensors import SafetensorError
 import ifthen
 from ifthen.models.folder import event_digest, read_training_events
 from ifthen.training import loop, run
-from ifthen.training.compact.learner import CompactLearner
+from ifthen.training.banded.learner import BandedLearner
 from ifthen.training.progress import Observer
 from ifthen.training.request import Request
 from tests import toy
@@ -81,7 +81,7 @@ def test_the_seed_decides_the_weights(train, tmp_path):
 @pytest.fixture
 def interrupted(toy_triples, toy_bert, tmp_path, monkeypatch):
     """Stop a run in the middle of its second epoch, after a checkpoint within that epoch."""
-    monkeypatch.setattr("ifthen.training.compact.learner.EVENTS_PER_BATCH", 2)
+    monkeypatch.setattr("ifthen.training.banded.learner.EVENTS_PER_BATCH", 2)
     monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
 
     def stop(done, total):
@@ -164,7 +164,7 @@ def test_events_that_name_their_people_get_a_warning(cli, tmp_path, event, warne
 
 def test_a_nan_loss_stops_the_run(train, tmp_path, monkeypatch):
     nan = torch.tensor(float("nan"), requires_grad=True)
-    monkeypatch.setattr(CompactLearner, "loss", lambda self, batch: (nan * 1, 1.0))
+    monkeypatch.setattr(BandedLearner, "loss", lambda self, batch: (nan * 1, 1.0))
     finished = train()
     assert finished.code == 2
     assert "the loss is nan" in finished.stderr

@@ -13,6 +13,8 @@ FORMAT_VERSION = 1
 MANIFEST = "ifthen.json"
 MODEL_CARD = "README.md"
 TRAINING_EVENTS = "training-events.txt"
+COMPACT = "compact-2"
+"""The kind of the bundled model. Plain "compact" is that of release 0.1, in `models/banded`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,6 +34,11 @@ class Manifest:
     config: Mapping[str, Any]
     training: Mapping[str, Any]
     files: Mapping[str, str]
+
+    @property
+    def reads_context(self) -> bool:
+        """Whether it takes a binding's `reading`, and so can follow `about` and `context`."""
+        return self.kind == COMPACT
 
     @property
     def label(self) -> str:

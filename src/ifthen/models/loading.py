@@ -16,7 +16,7 @@ BUNDLED_FOLDER = Path(__file__).parent / "bundled"
 
 # Each loader is called as `loader(folder, manifest, threads=threads)`.
 _LOADERS = {
-    "compact": "ifthen.models.compact.model:CompactModel",
+    "compact": "ifthen.models.banded.model:BandedModel",
     "gru": "ifthen.models.gru.model:GruModel",
     "most-frequent": "ifthen.models.baselines.model:load_baseline",
     "nearest-neighbor": "ifthen.models.baselines.model:load_baseline",

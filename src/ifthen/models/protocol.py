@@ -73,3 +73,23 @@ class Embedder(Protocol):
     def embed(self, events: Sequence[str]) -> NDArray[np.float32]:
         """Return one unit vector for each event."""
         ...
+
+
+@runtime_checkable
+class RelationEmbedder(Protocol):
+    """A model that has a hidden state for each relation of an event."""
+
+    def embed_relations(
+        self, events: Sequence[str], relations: Sequence[str]
+    ) -> NDArray[np.float32]:
+        """Return the states from which it would begin its tails, as (events, relations, width)."""
+        ...
+
+
+@runtime_checkable
+class Critic(Protocol):
+    """A model that can also read a whole triple, and say whether it is true."""
+
+    def criticize(self, triples: Sequence[Triple]) -> list[float]:
+        """Return the log-odds that a reader accepts each triple."""
+        ...

@@ -29,7 +29,7 @@ _SEQ2SEQ = "ifthen.training.seq2seq:Seq2SeqLearner"
 
 ARCHITECTURES = {
     "compact": Architecture(
-        learner="ifthen.training.compact.learner:new_compact_learner",
+        learner="ifthen.training.banded.learner:new_banded_learner",
         epochs=3,
         takes=("base", "contrast"),
     ),
@@ -42,7 +42,7 @@ ARCHITECTURES = {
 
 ADAPTATIONS = {
     "compact": Architecture(
-        learner="ifthen.training.compact.adapting:adapted_learner",
+        learner="ifthen.training.banded.adapting:adapted_learner",
         epochs=6,
         patience=2,
         takes=("contrast",),

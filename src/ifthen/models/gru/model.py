@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from ifthen.knowledge import NONE, Triple, find_relation
-from ifthen.models.compact.tokens import UNKNOWN
+from ifthen.models.banded.tokens import UNKNOWN
 from ifthen.models.decoding import Decoding, Sample
 from ifthen.models.folder import Manifest
 from ifthen.models.gru.network import Decoder, Events

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout
 
-from ifthen.models.compact.tokens import UNKNOWN
+from ifthen.models.banded.tokens import UNKNOWN
 from ifthen.models.gru.config import GruConfig
 from ifthen.models.gru.recurrence import Forest, Recurrence
 from ifthen.models.search import END

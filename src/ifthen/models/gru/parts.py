@@ -13,7 +13,7 @@ from safetensors.torch import load_file, save_file
 
 from ifthen.graph.words import words
 from ifthen.knowledge import NONE
-from ifthen.models.compact.tokens import UNKNOWN, Vocabulary
+from ifthen.models.banded.tokens import UNKNOWN, Vocabulary
 from ifthen.models.features.joined import Features, event_words
 from ifthen.models.folder import Manifest, damaged
 from ifthen.models.gru.config import WEIGHTS_FILE, WORDS_FILE, GruConfig

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from spellchecker import SpellChecker
 
 from ifthen.knowledge import GROUPS, NONE, RELATIONS_BY_NAME, VARIABLES, Triple, is_none
-from ifthen.models.compact.tokens import join_words, split_words
+from ifthen.models.banded.tokens import join_words, split_words
 from ifthen.text.tails import clean_tail, spell_variables
 from ifthen.text.verbs import base_form, third_person
 

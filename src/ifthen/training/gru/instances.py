@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ifthen.datasets.answers import Answers
 from ifthen.knowledge import Triple
-from ifthen.models.compact.tokens import Vocabulary
+from ifthen.models.banded.tokens import Vocabulary
 from ifthen.models.gru.network import PADDING
 from ifthen.text.tails import clean_tail
 from ifthen.training.compact.examples import Example, restore_none_counts

@@ -10,7 +10,7 @@ import torch
 
 from ifthen.errors import InputError
 from ifthen.knowledge import in_relation_order
-from ifthen.models.compact.tokens import SPECIAL_WORDS, UNKNOWN, Vocabulary, split_words
+from ifthen.models.banded.tokens import SPECIAL_WORDS, UNKNOWN, Vocabulary, split_words
 from ifthen.models.features.joined import Features, event_words
 from ifthen.models.gru.config import GruConfig, encoder_names
 from ifthen.models.gru.network import Decoder, GruNetwork

@@ -1,4 +1,4 @@
-"""The compact network as three ONNX graphs. `models/compact/network.py` is their reference.
+"""The compact network as three ONNX graphs. `models/banded/network.py` is their reference.
 
 The encoder's few rows make it bound by memory, so it multiplies in integers. The decoder's rows
 come and go with the beams, so it stays in floats, where no rounding can amplify a difference.
@@ -6,18 +6,18 @@ come and go with the beams, so it stays in floats, where no rounding can amplify
 
 from pathlib import Path
 
-from ifthen.models.compact.config import (
+from ifthen.models.banded.config import (
     BANDS_FILE,
     DECODER_FILE,
     ENCODER_FILE,
     WEIGHTS_FILE,
-    CompactConfig,
+    BandedConfig,
 )
-from ifthen.models.compact.network import BERT_EPSILON
+from ifthen.models.banded.network import BERT_EPSILON
 from ifthen.training.compact.onnx_builder import GraphBuilder
 
 
-def write_graphs(config: CompactConfig, folder: Path) -> None:
+def write_graphs(config: BandedConfig, folder: Path) -> None:
     """Write the graphs beside the weights that they point into."""
     for name, build in (ENCODER_FILE, _encoder), (DECODER_FILE, _decoder), (BANDS_FILE, _bands):
         graph = GraphBuilder(folder / WEIGHTS_FILE)
@@ -25,7 +25,7 @@ def write_graphs(config: CompactConfig, folder: Path) -> None:
             graph.save(folder / name, outputs)
 
 
-def _encoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
+def _encoder(g: GraphBuilder, config: BandedConfig) -> dict[str, str]:
     """Events of one length to their mean state, their gist, and each layer's keys and values."""
     pieces = g.input("pieces", "I64", ["events", "length"])
     places = g.input("places", "I64", ["length"])
@@ -56,7 +56,7 @@ def _encoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
     return outputs
 
 
-def _decoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
+def _decoder(g: GraphBuilder, config: BandedConfig) -> dict[str, str]:
     """One step: each row's last word to its state, its common words' scores, and the cache."""
     words, relations, parents = (
         g.input(name, "I64", ["rows"]) for name in ("words", "relations", "parents")
@@ -96,7 +96,7 @@ def _decoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
     return {"head": head, "state": state, **cache}
 
 
-def _bands(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
+def _bands(g: GraphBuilder, config: BandedConfig) -> dict[str, str]:
     """States to log-probabilities within each band of rare words."""
     outputs = {}
     for index, band in enumerate(config.bands[1:]):
@@ -113,7 +113,7 @@ def _band_weights(g: GraphBuilder, band: range) -> tuple[str, str]:
 
 
 def _attend_to_event(
-    g: GraphBuilder, queries: str, padding: str, index: int, config: CompactConfig
+    g: GraphBuilder, queries: str, padding: str, index: int, config: BandedConfig
 ) -> str:
     """Turn queries of (events, slots, width) into (events * slots, width)."""
     heads, size = config.heads, config.head_size
@@ -126,7 +126,7 @@ def _attend_to_event(
 
 
 def _attend_to_past(
-    g: GraphBuilder, projected: str, parents: str, index: int, config: CompactConfig
+    g: GraphBuilder, projected: str, parents: str, index: int, config: BandedConfig
 ) -> tuple[str, dict[str, str]]:
     """Attend to a row's own few words by sums, which beat hundreds of tiny matrix products."""
     heads, size = config.heads, config.head_size

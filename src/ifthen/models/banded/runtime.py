@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ifthen.models.compact.config import (
+from ifthen.models.banded.config import (
     BANDS_FILE,
     DECODER_FILE,
     ENCODER_FILE,
     WEIGHTS_FILE,
-    CompactConfig,
+    BandedConfig,
 )
 from ifthen.models.search import Floats, Ints, NextWords
 
@@ -28,7 +28,7 @@ _WORDS_IN_VIEW = 32  # of its tail so far, or a pasted paragraph would take minu
 class Runtime:
     """The three graphs of a model folder. It keeps no state, so threads may share it."""
 
-    def __init__(self, folder: Path, config: CompactConfig, threads: int | None) -> None:
+    def __init__(self, folder: Path, config: BandedConfig, threads: int | None) -> None:
         self.config = config
         weights = np.memmap(folder / WEIGHTS_FILE, np.uint8, mode="r")
         threads = threads or _usable_cores()

@@ -13,16 +13,16 @@ from torch.nn.functional import softplus
 
 from ifthen.errors import InputError
 from ifthen.knowledge import NONE
-from ifthen.models.compact.config import KIND, TOKENIZER_FILE, VOCABULARY_FILE
-from ifthen.models.compact.network import CompactNetwork
-from ifthen.models.compact.packing import EncodedTail, pack_events, pack_tails
-from ifthen.models.compact.tokens import EventTokenizer, Vocabulary
-from ifthen.models.compact.weights import save_weights
+from ifthen.models.banded.config import KIND, TOKENIZER_FILE, VOCABULARY_FILE
+from ifthen.models.banded.network import BandedNetwork
+from ifthen.models.banded.packing import EncodedTail, pack_events, pack_tails
+from ifthen.models.banded.tokens import EventTokenizer, Vocabulary
+from ifthen.models.banded.weights import save_weights
+from ifthen.training.banded.graphs import write_graphs
+from ifthen.training.banded.start import DEFAULT_BASE, count_words, new_network
 from ifthen.training.compact.examples import Example, TailNormalizer, restore_none_counts
-from ifthen.training.compact.graphs import write_graphs
 from ifthen.training.compact.rewriting import from_the_other_side, retell
 from ifthen.training.compact.rivals import pair_rivals
-from ifthen.training.compact.start import DEFAULT_BASE, count_words, new_network
 from ifthen.training.data import TrainingSet
 from ifthen.training.setup import Setup
 
@@ -38,14 +38,14 @@ _TAILS_PER_EXAMPLE = 128
 Batch = Sequence[Example]
 
 
-class CompactLearner:
+class BandedLearner:
     """Teaches a compact network all of an event's tails at once."""
 
     kind = KIND
 
     def __init__(
         self,
-        network: CompactNetwork,
+        network: BandedNetwork,
         tokenizer: EventTokenizer,
         vocabulary: Vocabulary,
         relations: Sequence[str],
@@ -150,13 +150,13 @@ def prepare_examples(
     return train, normalizer.examples(data.dev), normalizer.is_word
 
 
-def new_compact_learner(setup: Setup) -> CompactLearner:
+def new_banded_learner(setup: Setup) -> BandedLearner:
     """Prepare the examples, and a network that has only its pretrained encoder to go on."""
     request = setup.request
     train, dev, is_word = prepare_examples(setup.data)
     base, relations = request.base or DEFAULT_BASE, setup.relations
     parts = new_network(base, count_words(train, is_word), len(relations))
-    return CompactLearner(
+    return BandedLearner(
         *parts,
         relations,
         base=base,

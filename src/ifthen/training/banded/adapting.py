@@ -10,16 +10,16 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from ifthen.models.compact.config import TOKENIZER_FILE, VOCABULARY_FILE
-from ifthen.models.compact.model import CompactModel
-from ifthen.models.compact.network import CompactNetwork
-from ifthen.models.compact.tokens import EventTokenizer, Vocabulary
-from ifthen.models.compact.weights import load_network
+from ifthen.models.banded.config import TOKENIZER_FILE, VOCABULARY_FILE
+from ifthen.models.banded.model import BandedModel
+from ifthen.models.banded.network import BandedNetwork
+from ifthen.models.banded.tokens import EventTokenizer, Vocabulary
+from ifthen.models.banded.weights import load_network
 from ifthen.models.decoding import Sample
 from ifthen.models.protocol import Model
+from ifthen.training.banded.learner import EVENTS_PER_BATCH, BandedLearner, prepare_examples
+from ifthen.training.banded.start import count_words, embed_words
 from ifthen.training.compact.examples import Example
-from ifthen.training.compact.learner import EVENTS_PER_BATCH, CompactLearner, prepare_examples
-from ifthen.training.compact.start import count_words, embed_words
 from ifthen.training.setup import Setup
 
 LEARNING_RATE = 5e-4
@@ -31,11 +31,11 @@ _ANCHOR_WORDS = 2_000
 _RIDGE = 0.3
 
 
-def adapted_learner(setup: Setup) -> CompactLearner:
+def adapted_learner(setup: Setup) -> BandedLearner:
     """Prepare the examples as for a new model, and grow the old network to fit them."""
     request, origin = setup.request, setup.origin
     assert origin is not None
-    model = CompactModel(*origin, threads=request.threads)
+    model = BandedModel(*origin, threads=request.threads)
     old = load_network(origin.folder)
     tokenizer = EventTokenizer(origin.folder / TOKENIZER_FILE, old.config.window)
     vocabulary = Vocabulary.load(origin.folder / VOCABULARY_FILE)
@@ -51,7 +51,7 @@ def adapted_learner(setup: Setup) -> CompactLearner:
     if lacking := [name for name in origin.manifest.relations if name not in setup.data.relations]:
         train = _with_rehearsal(train, model, lacking, request.seed)
     pairs = math.ceil(len(train) / _FEWEST_BATCHES / 2)  # --contrast needs an even batch
-    return CompactLearner(
+    return BandedLearner(
         network,
         tokenizer,
         Vocabulary([*known, *counts], vocabulary.endings),
@@ -67,12 +67,12 @@ def adapted_learner(setup: Setup) -> CompactLearner:
 
 @torch.no_grad()
 def _grown(
-    old: CompactNetwork,
+    old: BandedNetwork,
     tokenizer: EventTokenizer,
     known: Sequence[str],
     new_words: Mapping[str, int],
     relations: int,
-) -> CompactNetwork:
+) -> BandedNetwork:
     """Copy a network. New words join its last band, and new relations start near the average."""
     decoder, weights = old.decoder, old.state_dict()
     additions = {"decoder.relations.weight": _scattered(decoder.relations.weight, relations)}
@@ -88,7 +88,7 @@ def _grown(
     for name, rows in additions.items():
         weights[name] = torch.cat([weights[name], rows])
     words = len(known) + len(new_words)
-    network = CompactNetwork(replace(old.config, words=words, relations=relations))
+    network = BandedNetwork(replace(old.config, words=words, relations=relations))
     network.load_state_dict(weights)
     return network
 

@@ -17,7 +17,7 @@ VOCABULARY_FILE = "vocabulary.txt"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class CompactConfig:
+class BandedConfig:
     """The shape of a compact network.
 
     Attributes:

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from ifthen.knowledge import NONE, Triple, find_relation
-from ifthen.models.compact.config import TOKENIZER_FILE, VOCABULARY_FILE, CompactConfig
-from ifthen.models.compact.runtime import CachedDecoder, Runtime
-from ifthen.models.compact.tokens import UNKNOWN, EventTokenizer, Vocabulary
+from ifthen.models.banded.config import TOKENIZER_FILE, VOCABULARY_FILE, BandedConfig
+from ifthen.models.banded.runtime import CachedDecoder, Runtime
+from ifthen.models.banded.tokens import UNKNOWN, EventTokenizer, Vocabulary
 from ifthen.models.decoding import Beam, Decoding
 from ifthen.models.folder import Manifest, damaged
 from ifthen.models.protocol import Generation
@@ -23,14 +23,14 @@ _SCORED_ROWS = 256
 _PIECES = 1_024
 
 
-class CompactModel:
+class BandedModel:
     """Runs a compact model's folder on ONNX Runtime."""
 
     def __init__(self, folder: Path, manifest: Manifest, *, threads: int | None = None) -> None:
         self.folder = folder
         self.manifest = manifest
         try:
-            config = CompactConfig.from_dict(manifest.config)
+            config = BandedConfig.from_dict(manifest.config)
             self._tokenizer = EventTokenizer(folder / TOKENIZER_FILE, config.window)
             self._vocabulary = Vocabulary.load(folder / VOCABULARY_FILE)
             self._runtime = Runtime(folder, config, threads)

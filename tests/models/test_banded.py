@@ -8,14 +8,14 @@ from safetensors.torch import load_file
 from transformers import AutoModel
 
 from ifthen import Beam, Greedy, Sample, Triple
-from ifthen.models.compact.packing import EncodedTail, pack_events, pack_tails
-from ifthen.models.compact.runtime import CachedDecoder, Runtime
-from ifthen.models.compact.tokens import UNKNOWN, EventTokenizer, Vocabulary
-from ifthen.models.compact.weights import load_network, save_weights
+from ifthen.models.banded.packing import EncodedTail, pack_events, pack_tails
+from ifthen.models.banded.runtime import CachedDecoder, Runtime
+from ifthen.models.banded.tokens import UNKNOWN, EventTokenizer, Vocabulary
+from ifthen.models.banded.weights import load_network, save_weights
 from ifthen.models.decoding import FrugalBeam
 from ifthen.models.loading import BUNDLED_FOLDER, load_model
 from ifthen.models.search import END, follow
-from ifthen.training.compact.start import new_network
+from ifthen.training.banded.start import new_network
 
 CPU = torch.device("cpu")
 EVENTS = [

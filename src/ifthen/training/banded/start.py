@@ -13,10 +13,10 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from ifthen.errors import ModelError
-from ifthen.models.compact.config import TOKENIZER_FILE, CompactConfig
-from ifthen.models.compact.network import CompactNetwork, Encoder
-from ifthen.models.compact.packing import pack_events
-from ifthen.models.compact.tokens import SPECIAL_WORDS, EventTokenizer, Vocabulary, split_words
+from ifthen.models.banded.config import TOKENIZER_FILE, BandedConfig
+from ifthen.models.banded.network import BandedNetwork, Encoder
+from ifthen.models.banded.packing import pack_events
+from ifthen.models.banded.tokens import SPECIAL_WORDS, EventTokenizer, Vocabulary, split_words
 from ifthen.models.hub import fetch_folder
 from ifthen.training.compact.examples import Example
 
@@ -50,12 +50,12 @@ def count_words(examples: Iterable[Example], is_word: Callable[[str], bool]) -> 
 
 def new_network(
     base: str, word_counts: dict[str, int], relations: int
-) -> tuple[CompactNetwork, EventTokenizer, Vocabulary]:
+) -> tuple[BandedNetwork, EventTokenizer, Vocabulary]:
     """Build a network on `base`: the hub name or folder of a BERT encoder."""
     folder = fetch_folder(base, ["config.json", "model.safetensors", TOKENIZER_FILE])
     try:
         config = _config(folder, len(word_counts), relations)
-        network = CompactNetwork(config)
+        network = BandedNetwork(config)
         _load_bert(network.encoder, load_file(folder / "model.safetensors"))
         tokenizer = EventTokenizer(folder / TOKENIZER_FILE, config.window)
     except (OSError, KeyError, ValueError, RuntimeError, SafetensorError) as error:
@@ -93,11 +93,11 @@ def _principal_components(vectors: Tensor, width: int) -> Tensor:
     return torch.nn.functional.pad(normalize(centred @ axes), (0, width - axes.shape[1]))
 
 
-def _config(folder: Path, words: int, relations: int) -> CompactConfig:
+def _config(folder: Path, words: int, relations: int) -> BandedConfig:
     bert = json.loads((folder / "config.json").read_bytes())
     if (bert["model_type"], bert["hidden_act"]) != ("bert", "gelu"):
         raise ValueError(f"it is a {bert['model_type']} with {bert['hidden_act']}")
-    return CompactConfig(
+    return BandedConfig(
         pieces=bert["vocab_size"],
         window=bert["max_position_embeddings"],
         encoder_width=bert["hidden_size"],

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, linear, relu, scaled_dot_product_attention
 
-from ifthen.models.compact.config import CompactConfig
-from ifthen.models.compact.packing import Groups, PackedEvents, PackedTails
+from ifthen.models.banded.config import BandedConfig
+from ifthen.models.banded.packing import Groups, PackedEvents, PackedTails
 
 BERT_EPSILON = 1e-12
 
@@ -55,7 +55,7 @@ class CrossAttention(nn.Module):
 class EncoderLayer(nn.Module):
     """One post-norm layer of BERT."""
 
-    def __init__(self, config: CompactConfig) -> None:
+    def __init__(self, config: BandedConfig) -> None:
         super().__init__()
         width = config.encoder_width
         self.attention = SelfAttention(width, config.encoder_heads)
@@ -73,7 +73,7 @@ class EncoderLayer(nn.Module):
 class Encoder(nn.Module):
     """BERT, on events packed end to end."""
 
-    def __init__(self, config: CompactConfig) -> None:
+    def __init__(self, config: BandedConfig) -> None:
         super().__init__()
         self.pieces = nn.Embedding(config.pieces, config.encoder_width)
         self.positions = nn.Embedding(config.window, config.encoder_width)
@@ -90,7 +90,7 @@ class Encoder(nn.Module):
 class DecoderLayer(nn.Module):
     """One pre-norm layer: attend to the tail so far, attend to the event, then think."""
 
-    def __init__(self, config: CompactConfig) -> None:
+    def __init__(self, config: BandedConfig) -> None:
         super().__init__()
         self.attention_norm = nn.LayerNorm(config.width)
         self.attention = SelfAttention(config.width, config.heads)
@@ -110,7 +110,7 @@ class DecoderLayer(nn.Module):
 class Decoder(nn.Module):
     """Predicts a tail's next word. The word table serves both as input and as output."""
 
-    def __init__(self, config: CompactConfig) -> None:
+    def __init__(self, config: BandedConfig) -> None:
         super().__init__()
         self.config = config
         self.words = nn.Embedding(config.words, config.width)
@@ -157,10 +157,10 @@ class Decoder(nn.Module):
         return head[nodes, columns] + inside
 
 
-class CompactNetwork(nn.Module):
+class BandedNetwork(nn.Module):
     """An event is encoded once, whatever the number of its tails."""
 
-    def __init__(self, config: CompactConfig) -> None:
+    def __init__(self, config: BandedConfig) -> None:
         super().__init__()
         self.config = config
         self.encoder = Encoder(config)

@@ -10,14 +10,14 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
-from ifthen.models.compact.config import WEIGHTS_FILE, CompactConfig
-from ifthen.models.compact.network import CompactNetwork
+from ifthen.models.banded.config import WEIGHTS_FILE, BandedConfig
+from ifthen.models.banded.network import BandedNetwork
 from ifthen.models.folder import read_manifest
 
 ZERO_POINT = 128
 
 
-def save_weights(network: CompactNetwork, folder: Path) -> None:
+def save_weights(network: BandedNetwork, folder: Path) -> None:
     tensors = {name: weight.detach().cpu() for name, weight in network.state_dict().items()}
     for name, transposed in _matrices(network).items():
         scale = tensors[name].abs().amax(1).clamp(min=1e-12) / (ZERO_POINT - 1)
@@ -27,9 +27,9 @@ def save_weights(network: CompactNetwork, folder: Path) -> None:
     (folder / WEIGHTS_FILE).write_bytes(save(tensors))
 
 
-def load_network(folder: Path) -> CompactNetwork:
+def load_network(folder: Path) -> BandedNetwork:
     """Load a model folder into torch, to fine-tune it or to check the ONNX graphs."""
-    network = CompactNetwork(CompactConfig.from_dict(read_manifest(folder).config))
+    network = BandedNetwork(BandedConfig.from_dict(read_manifest(folder).config))
     tensors: dict[str, Tensor] = load_file(folder / WEIGHTS_FILE)
     for name, transposed in _matrices(network).items():
         integers = tensors[name].T if transposed else tensors[name]

@@ -1,0 +1,1 @@
+"""The compact model of release 0.1. Its decoder keeps rare words in bands."""

@@ -1,1 +1,0 @@
-"""The compact model: a BERT encoder under a small word-level decoder."""
