@@ -15,7 +15,7 @@ from random import Random
 import ifthen
 from ifthen.datasets.triples import read_triples
 from ifthen.evaluation import Pair, Predictions, evaluate, select_gold
-from ifthen.text.verbs import base_form, past_tense
+from ifthen.text.words.verbs import base_form, past_tense
 
 TARGET_BLEU, TARGET_HIT = 14.2, 47
 NAMES = "Amara Bjorn Chen Dalia Emeka Farid Greta Hiro Ines Jonas Kavya Lucia".split()

@@ -11,10 +11,10 @@ from collections import Counter, defaultdict
 from importlib import import_module
 from pathlib import Path
 
-from ifthen.text.lexicon import has_ending_of
-from ifthen.text.verbs import past_participle, present_participle
+from ifthen.text.words.lexicon import has_ending_of
+from ifthen.text.words.verbs import past_participle, present_participle
 
-WORDS = Path(__file__).resolve().parents[1] / "src" / "ifthen" / "text" / "words"
+WORDS = Path(__file__).resolve().parents[1] / "src" / "ifthen" / "text" / "words" / "lists"
 LOCALES = "en_US en_GB en_IN en_NG en_KE en_PK es_ES es_MX fr_FR it_IT nl_NL pl_PL pt_BR sv_SE"
 PERSON = "18"  # WordNet's lexicographer file noun.person
 NAMED_THINGS = ("06", "10", "13", "15")  # artifact, communication, food, location
@@ -87,7 +87,7 @@ def dictionary(wordnet, scowl):
 
 
 def shrink(lists, frequent):
-    """Leave out what `ifthen.text.lexicon` finds in another section or works out by rule.
+    """Leave out what `ifthen.text.words.lexicon` finds in another section or works out by rule.
 
     Cutting by frequency does harm: "mall", "scary" and "homework" are rare in both sources.
     """

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ifthen.text.discourse import bind_together, read_scenes
-from ifthen.text.passages import split_passage, split_sentences
+from ifthen.text.discourse.passages import split_passage, split_sentences
 from ifthen.text.people import bind
+from ifthen.text.people.stories import bind_together, read_scenes
 
 
 def scenes(text):

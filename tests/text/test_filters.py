@@ -1,9 +1,9 @@
 import pytest
 
-from ifthen.text.gender import guesses_gender
-from ifthen.text.language import looks_foreign
 from ifthen.text.people import bind
-from ifthen.text.suitability import screen
+from ifthen.text.tails.gender import guesses_gender
+from ifthen.text.tails.suitability import screen
+from ifthen.text.words.language import looks_foreign
 
 UNSUITABLE = """to have sex, Horny, to sleep with PersonY, gets laid, to make out, to kill
     themselves, to end their life, to cut themselves, suicidal, to die, pissed off, feels like

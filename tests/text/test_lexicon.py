@@ -1,6 +1,6 @@
 import pytest
 
-from ifthen.text.lexicon import in_dictionary, look_up, word_list
+from ifthen.text.words.lexicon import in_dictionary, look_up, word_list
 
 
 @pytest.mark.parametrize(

@@ -202,7 +202,7 @@ def test_the_longest_text_works():
 
 def test_nothing_heavy_is_imported():
     code = (
-        "import sys; from ifthen.text import gender, language, people, rendering, suitability;"
+        "import sys; from ifthen.text import people; from ifthen.text.tails import gender, rendering;"
         "people.bind('Ana ran'); print({'numpy', 'spacy', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ifthen.text.people import bind
-from ifthen.text.rendering import render, to_template
+from ifthen.text.tails.rendering import render, to_template
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import pytest
 
-from ifthen.text.gist import gist_of
 from ifthen.text.people import bind
-from ifthen.text.predicates import crowd_phrasing
-from ifthen.text.sequels import sequel
+from ifthen.text.tails.gist import gist_of
+from ifthen.text.tails.predicates import crowd_phrasing
+from ifthen.text.tails.sequels import sequel
 
 
 @pytest.mark.parametrize(

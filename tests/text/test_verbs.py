@@ -1,6 +1,6 @@
 import pytest
 
-from ifthen.text import verbs
+from ifthen.text.words import verbs
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from ifthen.annotation.tasks import Answer
 from ifthen.annotation.wording import EXAMPLE_EVENT, EXAMPLE_TAILS
 from ifthen.graph.words import fold
 from ifthen.knowledge import NONE
-from ifthen.text.lexicon import look_up
+from ifthen.text.words.lexicon import look_up
 
 FLAGS = ("copied", "junk", "rushed")
 

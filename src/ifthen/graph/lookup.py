@@ -109,7 +109,7 @@ def _spellings(text: str) -> Iterator[str]:
 
 def _in_the_present(event: str) -> Iterator[str]:
     """Guess at ATOMIC's tense, taking the verb to follow PersonX or an adverb after it."""
-    from ifthen.text.verbs import base_form, third_person
+    from ifthen.text.words.verbs import base_form, third_person
 
     words = fold(event).split()
     if words and words[0] in VARIABLE_WORDS:

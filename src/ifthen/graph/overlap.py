@@ -17,7 +17,7 @@ from ifthen.files.table import cell_text
 from ifthen.graph.selection import Selection, tails_by_event
 from ifthen.graph.words import VARIABLE_WORDS, words
 from ifthen.knowledge import find_relation, is_none
-from ifthen.text.verbs import base_form
+from ifthen.text.words.verbs import base_form
 
 
 class Group(NamedTuple):

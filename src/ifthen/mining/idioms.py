@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from ifthen.mining.participants import in_frames
 from ifthen.mining.phrase import BLANK, REFLEXIVE, SUBJECT, Mention, Wordings, fixed, wordings
-from ifthen.text.lexicon import is_a, is_given_name, is_mostly, look_up
-from ifthen.text.pronouns import PRONOUNS
-from ifthen.text.tokens import straighten
-from ifthen.text.verbs import third_person
+from ifthen.text.words.lexicon import is_a, is_given_name, is_mostly, look_up
+from ifthen.text.words.pronouns import PRONOUNS
+from ifthen.text.words.tokens import straighten
+from ifthen.text.words.verbs import third_person
 
 _PLACEHOLDERS: dict[str, str | Mention] = {
     **dict.fromkeys(["one's", "your"], Mention(SUBJECT, possessive=True)),

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from ifthen.mining.phrase import SUBJECT
 from ifthen.mining.tree import Node, text_of
-from ifthen.text.lexicon import is_a, is_given_name, look_up, word_list
-from ifthen.text.names import name_at, usual_pronouns
-from ifthen.text.pronouns import HER, HIM, PRONOUNS, THEM, THIRD_PERSON, Pronouns
-from ifthen.text.roles import is_plural_role, is_role, stated_pronouns
-from ifthen.text.tokens import Sentence
+from ifthen.text.people.names import name_at, usual_pronouns
+from ifthen.text.people.roles import is_plural_role, is_role, stated_pronouns
+from ifthen.text.words.lexicon import is_a, is_given_name, look_up, word_list
+from ifthen.text.words.pronouns import HER, HIM, PRONOUNS, THEM, THIRD_PERSON, Pronouns
+from ifthen.text.words.tokens import Sentence
 
 SUBJECTS = ("nsubj", "nsubjpass")
 

@@ -8,8 +8,8 @@ from ifthen.mining.complements import complete
 from ifthen.mining.participants import SUBJECTS, Participants, in_frames
 from ifthen.mining.phrase import BLANK, EXACT_STEPS, Part, Phrase, fixed, wordings
 from ifthen.mining.tree import Node, text_of
-from ifthen.text.lexicon import look_up
-from ifthen.text.verbs import third_person
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.verbs import third_person
 
 _CLAUSES = ("ROOT", "conj", "advcl", "ccomp", "relcl")
 _FINITE = ("VBD", "VBZ", "VBP", "MD")

@@ -15,7 +15,7 @@ from ifthen.files.text import Text, open_text
 from ifthen.files.writing import Destination
 from ifthen.mining.idioms import looks_like_idioms
 from ifthen.mining.ngrams import is_ngram, read_ngrams
-from ifthen.text.tokens import straighten
+from ifthen.text.words.tokens import straighten
 
 logger = logging.getLogger(__name__)
 

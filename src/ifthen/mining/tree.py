@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ifthen.text.lexicon import look_up
-from ifthen.text.verbs import base_form
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.verbs import base_form
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

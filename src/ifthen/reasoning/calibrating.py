@@ -19,7 +19,7 @@ from ifthen.models.protocol import Model
 from ifthen.reasoning.checks import MAX_TEXT_LENGTH
 from ifthen.reasoning.plausibility import Judge, Support
 from ifthen.text.people import bind
-from ifthen.text.rendering import to_template
+from ifthen.text.tails.rendering import to_template
 
 logger = logging.getLogger(__name__)
 

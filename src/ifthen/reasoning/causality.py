@@ -10,8 +10,8 @@ from ifthen.models.calibration import logit, sigmoid
 from ifthen.reasoning.documents import Result
 from ifthen.reasoning.plausibility import Judge, Support
 from ifthen.text.people import Binding
-from ifthen.text.predicates import predicate_of, rename
 from ifthen.text.tails import clean_tail
+from ifthen.text.tails.predicates import predicate_of, rename
 
 Reading = list[Triple]
 """One claim, under each relation that could express it."""

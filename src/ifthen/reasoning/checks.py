@@ -4,8 +4,8 @@ import textwrap
 
 from ifthen.errors import InputError
 from ifthen.models.protocol import Model
-from ifthen.text.language import looks_foreign
 from ifthen.text.people import Binding
+from ifthen.text.words.language import looks_foreign
 
 MAX_TEXT_LENGTH = 10_000
 MAX_K = 100

@@ -16,7 +16,7 @@ from ifthen.reasoning.infer.results import Inference
 from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.score import Score
 from ifthen.text.people import Binding, bind, parse_people
-from ifthen.text.rendering import to_template
+from ifthen.text.tails.rendering import to_template
 
 # What `infer` does not need is imported on first use, to keep the first answer quick.
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from ifthen.text.lexicon import look_up
-from ifthen.text.verbs import base_form, past_tense, third_person
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.verbs import base_form, past_tense, third_person
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

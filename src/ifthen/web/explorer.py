@@ -8,11 +8,11 @@ from fastapi.responses import FileResponse
 from ifthen.errors import InputError
 from ifthen.knowledge import RELATIONS_BY_NAME, VARIABLES, Tail, is_about_others
 from ifthen.reasoning.reasoner import Reasoner
-from ifthen.text.addressing import about
 from ifthen.text.people import Binding, bind
-from ifthen.text.rendering import render
-from ifthen.text.sequels import sequel
-from ifthen.text.tail_events import event_from_tail
+from ifthen.text.people.addressing import about
+from ifthen.text.tails.events import event_from_tail
+from ifthen.text.tails.rendering import render
+from ifthen.text.tails.sequels import sequel
 from ifthen.web.api import Served
 from ifthen.web.assets import STATIC
 from ifthen.web.backend import reply

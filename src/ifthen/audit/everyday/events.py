@@ -9,9 +9,9 @@ from typing import NamedTuple
 from ifthen.audit.sensational import sensational_kind
 from ifthen.datasets.answers import Answers
 from ifthen.knowledge import is_none
-from ifthen.text.lexicon import is_mostly, look_up
 from ifthen.text.tails import clean_tail
-from ifthen.text.verbs import third_person
+from ifthen.text.words.lexicon import is_mostly, look_up
+from ifthen.text.words.verbs import third_person
 
 RELATION = "xEffect"
 

@@ -11,10 +11,10 @@ from ifthen.reasoning.chain.results import Chain, Route, Step
 from ifthen.reasoning.checks import check_text, warnings_for
 from ifthen.reasoning.infer.generation import Answerer
 from ifthen.reasoning.plausibility import Judge
-from ifthen.text.discourse import bind_together
-from ifthen.text.gist import Gist, gist_of
 from ifthen.text.people import Binding
-from ifthen.text.sequels import sequel
+from ifthen.text.people.stories import bind_together
+from ifthen.text.tails.gist import Gist, gist_of
+from ifthen.text.tails.sequels import sequel
 
 _FEELINGS = {"xReact", "oReact"}
 _SPARE_TAILS = 3

@@ -16,11 +16,11 @@ from ifthen.reasoning.choose.questions import CAUSE, EFFECT, Asked, understand
 from ifthen.reasoning.choose.relation_fit import relation_fits
 from ifthen.reasoning.choose.results import Decision, Failure, Option
 from ifthen.reasoning.plausibility import Judge, log_mean
-from ifthen.text.discourse import bind_together
 from ifthen.text.people import Binding, bind
-from ifthen.text.predicates import crowd_phrasing, rename
-from ifthen.text.rendering import to_template
-from ifthen.text.tokens import Sentence
+from ifthen.text.people.stories import bind_together
+from ifthen.text.tails.predicates import crowd_phrasing, rename
+from ifthen.text.tails.rendering import to_template
+from ifthen.text.words.tokens import Sentence
 
 _FOR_OTHERS = {"xEffect": "oEffect", "xReact": "oReact", "xWant": "oWant"}
 _RELATIONS_OF = {CAUSE: ("xIntent", "xNeed"), EFFECT: ("xEffect", "xReact", "xWant")}

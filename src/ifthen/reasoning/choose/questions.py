@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ifthen.text.discourse import bind_together
 from ifthen.text.people import Binding
-from ifthen.text.predicates import rename
-from ifthen.text.rendering import to_template
+from ifthen.text.people.stories import bind_together
+from ifthen.text.tails.predicates import rename
+from ifthen.text.tails.rendering import to_template
 
 CAUSE, EFFECT = "cause", "effect"
 

@@ -10,7 +10,7 @@ import numpy as np
 from ifthen.knowledge import Triple
 from ifthen.models.protocol import Model
 from ifthen.reasoning.plausibility import NEUTRAL_EVENTS
-from ifthen.text.predicates import crowd_phrasing
+from ifthen.text.tails.predicates import crowd_phrasing
 
 # The relations whose tails people mistake for each one's.
 _RIVALS: dict[str, tuple[str, ...]] = {

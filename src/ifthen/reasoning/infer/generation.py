@@ -11,7 +11,7 @@ from ifthen.reasoning.infer.results import Answer
 from ifthen.reasoning.infer.selection import Chooser
 from ifthen.reasoning.plausibility import Judge
 from ifthen.text.people import Binding
-from ifthen.text.rendering import render
+from ifthen.text.tails.rendering import render
 
 _WIDENINGS = (1, 4)
 _REMEMBERED_EVENTS = 256

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from ifthen.knowledge import is_about_others, is_none
 from ifthen.models.protocol import Candidate
-from ifthen.text.gender import guesses_gender
 from ifthen.text.people import Binding
-from ifthen.text.suitability import screen
 from ifthen.text.tails import spell_variables
-from ifthen.text.verbs import base_form
+from ifthen.text.tails.gender import guesses_gender
+from ifthen.text.tails.suitability import screen
+from ifthen.text.words.verbs import base_form
 
 
 def _words(listed: str) -> frozenset[str]:

@@ -13,13 +13,13 @@ from ifthen.reasoning.infer.generation import Answerer
 from ifthen.reasoning.infer.results import Answer
 from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.story.results import Link, Mind, Story, StoryEvent
-from ifthen.text.characters import Character
-from ifthen.text.discourse import read_scenes
-from ifthen.text.language import looks_foreign
-from ifthen.text.passages import split_passage
+from ifthen.text.discourse.passages import split_passage
 from ifthen.text.people import Binding
-from ifthen.text.rendering import render
-from ifthen.text.scenes import Scene
+from ifthen.text.people.characters import Character
+from ifthen.text.people.scenes import Scene
+from ifthen.text.people.stories import read_scenes
+from ifthen.text.tails.rendering import render
+from ifthen.text.words.language import looks_foreign
 
 _OWN = ("xIntent", "xReact", "xWant")
 _OTHERS = ("oReact", "oWant")

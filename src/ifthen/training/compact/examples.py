@@ -12,7 +12,7 @@ from spellchecker import SpellChecker
 from ifthen.knowledge import GROUPS, NONE, RELATIONS_BY_NAME, VARIABLES, Triple, is_none
 from ifthen.models.banded.tokens import join_words, split_words
 from ifthen.text.tails import clean_tail, spell_variables
-from ifthen.text.verbs import base_form, third_person
+from ifthen.text.words.verbs import base_form, third_person
 
 WORKERS = 3
 """People who answered each of ATOMIC's questions."""

@@ -4,7 +4,7 @@ import re
 from random import Random
 
 from ifthen.knowledge import NONE
-from ifthen.text import verbs
+from ifthen.text.words import verbs
 from ifthen.training.compact.examples import WORKERS, Example
 
 _ADVERB = r"(?:\w+ly|never|also|just|almost|soon|often|always|still|no longer) "

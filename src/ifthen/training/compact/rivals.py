@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from random import Random
 
 from ifthen.graph.words import content_words
-from ifthen.text.verbs import base_form
+from ifthen.text.words.verbs import base_form
 
 _SAME_WORDS_SHARE = 0.7
 _NEGATIONS = frozenset({"never", "longer", "can", "cannot"})

@@ -1,0 +1,157 @@
+"""How strongly the words around a possible name expect a person.
+
+Weights add to those in `names`. A verb that needs a person gives 2, which outweighs a word being
+a place ("Paris thanked me"); a place preposition gives -2.5, which only a known name outweighs.
+"""
+
+from ifthen.text.people.roles import is_role
+from ifthen.text.words.lexicon import is_a, is_given_name, is_thing_name
+from ifthen.text.words.pronouns import PRONOUNS
+from ifthen.text.words.tokens import Sentence
+
+_RULED_OUT = -4.5
+_PLACE = -2.5
+_THING = -1.5
+_POSSIBLE = 0.5
+_LIKELY = 1.25
+_PERSON = 2.0
+
+
+def slot_weight(sentence: Sentence, first: int, end: int) -> float:
+    """Weigh the neighbours of tokens `first` to `end`: above zero they expect a person."""
+    if _has_determiner(sentence, first):
+        return _RULED_OUT
+    if is_a(sentence[first - 1].word, "preposition"):
+        return _after_preposition(sentence, first, end) + _before(sentence, first, end)
+    return _after_word(sentence, first, end) + _before(sentence, first, end)
+
+
+def is_used_as_verb(sentence: Sentence, index: int) -> bool:
+    """Tell "to sue", "i hope" and "Mark the date" from Sue, Hope and Mark."""
+    token, following = sentence[index], sentence[index + 1]
+    if not token.entry.verb or token.clitic:
+        return False
+    if sentence.opens(index):
+        has_object = following.word in ("a", "an", "the", "me", "it", "them", "this", "that")
+        return has_object or following.is_possessive
+    if sentence.is_capital(index):
+        return False
+    before = sentence[index - 1 - is_a(sentence[index - 1].word, "adverb")]
+    if before.word == "to":
+        return not is_a(sentence[index - 2].entry.verb, "addressing", "giving")
+    is_subject = before.word in ("i", "we", "he", "she", "they", "you") or (
+        is_given_name(before.word) and not before.entry.verb
+    )
+    is_modal = is_a(before.word, "auxiliary") and not is_a(before.word, "copula")
+    return is_subject or (is_modal and not sentence.opens(index - 1))
+
+
+def _after_preposition(sentence: Sentence, first: int, end: int) -> float:
+    preposition = sentence[first - 1].word
+    if sentence[end - 1].is_possessive and sentence[end].is_open_class:
+        return _POSSIBLE
+    if is_a(sentence[first].word, "time") and preposition in ("in", "since", "until", "by", "of"):
+        return _PLACE
+    if is_a(preposition, "place-preposition"):
+        return _POSSIBLE if _is_aimed(sentence, first - 1) else _PLACE
+    if _travels(sentence, first - 1):
+        return _THING
+    if is_a(sentence[first - 2].entry.verb, "addressing") and preposition in ("to", "with"):
+        return _PERSON
+    return _LIKELY if preposition == "with" else _POSSIBLE
+
+
+def _after_word(sentence: Sentence, first: int, end: int) -> float:
+    before, following = sentence[first - 1], sentence[end]
+    verb = before.entry.verb
+    if before.word in ("and", "or", "&"):
+        partner = sentence[first - 2]
+        if is_thing_name(partner.word) and not sentence.has_verb_at(end):
+            return _THING
+        return _LIKELY if is_given_name(partner.word) or partner.word in PRONOUNS else 0.0
+    if before.word in ("last", "next", "this", "early") and is_a(sentence[first].word, "time"):
+        return _PLACE
+    if is_a(verb, "personal-object"):
+        return _PERSON
+    has_object = is_a(following.word, "determiner") or following.is_possessive
+    if verb and has_object and not is_a(sentence[end + 1].word, "time"):
+        return _LIKELY  # the first of two objects
+    if is_a(verb, "impersonal-object") and not sentence[end - 1].is_possessive:
+        is_gift = following.is_open_class and not (
+            following.entry.adverb or is_a(following.word, "time")
+        )
+        return _POSSIBLE if is_gift and is_a(verb, "giving") else _THING
+    return _POSSIBLE if verb and before.entry.form != "base" else 0.0
+
+
+def _before(sentence: Sentence, first: int, end: int) -> float:
+    """Weigh what follows: a possessive, a verb, a second person, or a noun that is modified."""
+    before, following = sentence[first - 1], sentence[end]
+    if sentence[end - 1].clitic:
+        return _LIKELY
+    if following.word in ("and", "&"):
+        partner = sentence[end + 1].word
+        return _LIKELY if is_given_name(partner) or partner in PRONOUNS else 0.0
+    if is_a(before.word, "preposition") and not is_a(before.word, "subordinator"):
+        return 0.0  # In "tickets to Coachella sold out", the verb is not Coachella's.
+    if sentence.has_verb_at(end):
+        return _as_subject(sentence, sentence.after_adverbs(end))
+    if is_a(before.word, "auxiliary") and following.entry.form in ("base", "ing"):
+        return _LIKELY  # is hope coming
+    if before.entry.verb or is_a(before.word, "auxiliary"):
+        return 0.0
+    modifies = following.entry.noun and not is_a(following.word, "time")
+    return _THING / 2 if modifies or following.text[:1].isdigit() else 0.0
+
+
+def _as_subject(sentence: Sentence, index: int) -> float:
+    verb = sentence[index]
+    if is_a(verb.word, "auxiliary"):
+        main = sentence[sentence.after_adverbs(index + 1)]
+        passive = is_a(verb.word, "copula") and main.entry.form == "past"
+        needs = "personal-object" if passive else "personal-subject"
+        if is_a(main.entry.verb, needs) or is_a(main.word, "feeling"):
+            return _PERSON
+        return _POSSIBLE if is_a(verb.word, "copula") and main.entry.form != "ing" else _LIKELY
+    if is_a(verb.entry.verb, "personal-subject"):
+        return _PERSON
+    # A form in -s may be a plural noun: "Rose petals".
+    return _POSSIBLE if verb.entry.plural else _LIKELY
+
+
+def _has_determiner(sentence: Sentence, first: int) -> bool:
+    """Tell whether this is "a Toyota" or "my new Kindle": names take no determiner."""
+    for index in range(first - 1, first - 4, -1):
+        token = sentence[index]
+        if token.word == "her":
+            return not (is_given_name(sentence[first].word) and sentence.is_capital(first))
+        if token.is_possessive or token.word in ("a", "an", "the", "some", "another", "every"):
+            # "the present Ana bought"
+            return not (index < first - 1 and token.entry.noun and sentence.has_verb_at(first + 1))
+        if not token.entry.adjective or token.entry.form in ("past", "s") or is_role(token.word):
+            return False
+    return False
+
+
+def _is_aimed(sentence: Sentence, preposition: int) -> bool:
+    """Tell "yelled at" and "threw a ball at" from "stayed at"."""
+    near = sentence[preposition - 1]
+    if is_a(near.word, "aimed", "feeling") or is_a(near.entry.verb, "aimed"):
+        return sentence[preposition].word != "in" or is_a(near.entry.verb, "aimed-in")
+    far = (sentence[index].entry.verb for index in range(preposition - 4, preposition))
+    return sentence[preposition].word != "in" and any(is_a(verb, "aimed-with") for verb in far)
+
+
+def _travels(sentence: Sentence, preposition: int) -> bool:
+    """Tell "flew to" and "left for" from "wrote to" and "cooked for"."""
+    if sentence[preposition].word == "for":
+        return is_a(sentence[preposition - 1].entry.verb, "departure")
+    if sentence[preposition].word not in ("to", "from"):
+        return False
+    for index in range(preposition - 1, preposition - 5, -1):
+        token = sentence[index]
+        if is_a(token.entry.noun, "travel") or is_a(token.entry.verb, "travel"):
+            return True
+        if token.entry.form == "past":
+            break
+    return False

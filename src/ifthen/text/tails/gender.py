@@ -1,0 +1,96 @@
+"""Notice tails that give someone a gender with a noun or an adjective.
+
+Pronouns need no such check: `rendering` rewrites them.
+"""
+
+import re
+from functools import cache
+
+from ifthen.knowledge import VARIABLES, is_about_others
+from ifthen.text.people import Binding
+from ifthen.text.words.lexicon import is_a, look_up, word_list
+from ifthen.text.words.pronouns import HER, HIM, PRONOUNS, THEM, Pronouns
+
+_WORD = re.compile(r"[^\W\d]+|'s")
+_VARIABLES = {variable.lower(): variable for variable in VARIABLES}
+_LINKS = ("like", "as", "feel", "feels", "felt", "called", "considered")
+
+
+def guesses_gender(template: str, relation: str, binding: Binding) -> bool:
+    """Tell whether a tail assumes a gender that the text did not give.
+
+    "Manly" and "to be a good father" do so of the relation's owner, and "to ask the girl" and
+    "to call their wife" of a stranger or partner. "To call their mother" assumes nothing.
+    """
+    words = _WORD.findall(template.lower())
+    for index, word in enumerate(words):
+        if (gender := _gendered().get(word)) is None:
+            continue
+        if variable := _said_of(words, index, relation):
+            if not _is_known(binding, variable, gender):
+                return True
+        elif word in word_list("people", "stranger-or-partner") and gender not in _given(
+            binding.text
+        ):
+            return True
+    return False
+
+
+def _is_known(binding: Binding, variable: str, gender: Pronouns) -> bool:
+    """Tell whether the text gives a person a gender: "she", "Mrs Diaz", "Alex is pregnant"."""
+    person = binding.cast.get(variable)
+    if person is None or person.pronouns != THEM:
+        return person is not None and person.pronouns == gender
+    words = _WORD.findall(binding.event.lower())
+    for index, word in enumerate(words):
+        if _gendered().get(word) == gender and _said_of(words, index, "") == variable:
+            return True
+    # An event such as "PersonX loses his keys" is used as it is, pronoun and all.
+    return binding.people == {variable: variable} and gender.possessive in words
+
+
+def _said_of(words: list[str], index: int, relation: str) -> str | None:
+    """Return the variable that a gendered word describes, or None if it is someone else."""
+    if words[index + 1 : index + 2] == ["'s"]:
+        return None
+    start = index
+    while start and _modifies(words[start - 1]):
+        start -= 1
+    link = words[start - 1] if start else ""
+    is_trait = words[index] in word_list("people", "masculine-trait", "feminine-trait")
+    if not (is_trait or not link or link in _LINKS or is_a(link, "copula")):
+        return None
+    following = look_up(words[index + 1]) if index + 1 < len(words) else None
+    if not (is_trait or link) and following and following.verb:
+        return None  # "mother gets angry"
+    named = [_VARIABLES[word] for word in words[max(0, start - 3) : start] if word in _VARIABLES]
+    if named and "'s" not in words[start - 1 : index]:
+        return named[-1]
+    return "PersonY" if is_about_others(relation) else "PersonX"
+
+
+def _modifies(word: str) -> bool:
+    if word in ("a", "an", "the", "very", "more", "own"):
+        return True
+    entry = look_up(word)
+    return (
+        entry.adjective
+        and word not in _LINKS
+        and (not entry.verb or word in ("better", "best", "loving", "caring"))
+    )
+
+
+def _given(text: str) -> set[Pronouns]:
+    """Return the genders that a text gives to anyone."""
+    words = _WORD.findall(text.lower())
+    stated = {PRONOUNS[word][0] for word in words if word in PRONOUNS}
+    return stated | {_gendered()[word] for word in words if word in _gendered()}
+
+
+@cache
+def _gendered() -> dict[str, Pronouns]:
+    return {
+        word: pronouns
+        for sex, pronouns in (("masculine", HIM), ("feminine", HER))
+        for word in word_list("people", sex, f"{sex}-trait") - {"miss", "ms", "groom", "lord"}
+    }

@@ -1,0 +1,1 @@
+"""English words: the tokeniser, the lemmatiser and inflector, and the word lists."""

@@ -1,0 +1,205 @@
+"""The word lists under words/, and what they say about one word.
+
+A list is a `[section]` of a file. Nothing is read until it is asked for.
+"""
+
+import unicodedata
+from bisect import bisect
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ifthen.text.words.verbs import base_form, past_participle, past_tense
+
+_FOLDER = Path(__file__).with_name("lists")
+_LONGEST_WORD = 40
+_FUNCTION_WORDS = (
+    "determiner preposition subordinator connective auxiliary adverb other-function-word"
+)
+# The dictionary repeats as few words as it can, so a part of speech spans several sections.
+_SECTIONS = {
+    "noun": ("noun", "noun-and-verb", "role", "mostly-modifier", "mostly-verb"),
+    "verb": ("verb", "noun-and-verb", "mostly-verb"),
+}
+# Nor does it hold a long word whose ending, or "un-", tells its part of speech.
+_ENDINGS = {
+    "noun": ("tion", "sion", "ness", "ment", "ism", "ity", "ship", "hood", "logy", "ware"),
+    "verb": ("ize", "ify"),
+    "adjective": ("ous", "ful", "less", "ical", "able", "ible", "tive", "sive"),
+    "adverb": ("ally", "bly", "ily"),
+}
+_SHORTEST_BY_ENDING = 8
+
+
+class Entry(NamedTuple):
+    """The ways in which a lower-case word can be read.
+
+    `noun` is its singular and `verb` its base form, or "" where it is not one. `form` is the
+    verb's: "base", "s", "past" or "ing".
+    """
+
+    noun: str
+    plural: bool
+    verb: str
+    form: str
+    adjective: bool
+    adverb: bool
+    function: bool
+
+    @property
+    def known(self) -> bool:
+        return bool(self.noun or self.verb or self.adjective or self.adverb or self.function)
+
+
+@cache
+def word_list(file: str, *sections: str) -> frozenset[str]:
+    """Return the words in some sections of words/`file`.txt."""
+    found = _sections(file)
+    return frozenset(" ".join(found[section] for section in sections).split())
+
+
+def is_a(word: str, *classes: str) -> bool:
+    """Tell whether a word is in one of the classes of words/grammar.txt."""
+    return word in word_list("grammar", *classes)
+
+
+@lru_cache(maxsize=8192)
+def look_up(word: str) -> Entry:
+    """Read a lower-case word. A hyphenated one is read by its last part, if all are words."""
+    if is_a(word, *_FUNCTION_WORDS.split()):
+        return Entry("", False, "", "", False, is_a(word, "adverb"), function=True)
+    if len(word) > _LONGEST_WORD:
+        return Entry("", False, "", "", False, False, function=False)
+    *prefixes, last = word.split("-")
+    if prefixes and not _listed(word, "noun") and all(map(_is_prefix, prefixes)):
+        entry = look_up(last)
+        return entry._replace(adjective=entry.known, function=False)
+    noun = next((stem for stem in (*singulars(word), word) if _listed(stem, "noun")), "")
+    return Entry(
+        noun,
+        noun not in ("", word),
+        *_as_verb(word),
+        adjective=any(_listed(stem, "adjective") for stem in (word, *_stems(word, "er", "est"))),
+        adverb=_listed(word, "adverb") or (word[-2:] == "ly" and _listed(word[:-2], "adjective")),
+        function=False,
+    )
+
+
+def is_mostly(word: str, *parts: str) -> bool:
+    """Tell whether a noun is more often a "verb" ("run") or a "modifier" ("cold")."""
+    return any(in_dictionary(word, f"mostly-{part}") for part in parts)
+
+
+def in_dictionary(word: str, section: str) -> bool:
+    return _in_sorted(word, "dictionary", section)
+
+
+def has_ending_of(word: str, part: str) -> bool:
+    """Tell whether a word's ending shows it to be a "noun", "verb", "adjective" or "adverb"."""
+    return len(word) >= _SHORTEST_BY_ENDING and word.endswith(_ENDINGS[part])
+
+
+def is_given_name(word: str) -> bool:
+    return bool(name_group(word))
+
+
+@lru_cache(maxsize=8192)
+def name_group(word: str) -> str:
+    """Return "feminine", "masculine" or "either" for a given name, and otherwise ""."""
+    word = plain(word).partition("-")[0]
+    if word in word_list("people", "unisex"):
+        return "either"
+    for group in ("feminine", "masculine"):
+        if word in word_list("people", f"{group}-name") or _in_sorted(word, "given-names", group):
+            return group
+    is_also_word = word in word_list("people", "word-name", "place-name")
+    return "either" if is_also_word or _in_sorted(word, "given-names", "either") else ""
+
+
+def is_thing_name(word: str) -> bool:
+    """Tell whether a word names a place, brand, language or the like, and is not a given name."""
+    if word in word_list("people", "thing"):
+        return True
+    return in_dictionary(plain(word), "proper") and not is_given_name(word)
+
+
+def plain(word: str) -> str:
+    """Drop accents, as the word lists do."""
+    if word.isascii():
+        return word
+    letters = unicodedata.normalize("NFKD", word)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def singulars(word: str) -> Iterator[str]:
+    """Yield what a word would be without a plural or third-person ending."""
+    if word.endswith("s") and not word.endswith("ss"):
+        yield word[:-1]
+        if word.endswith("ies"):
+            yield f"{word[:-3]}y"
+        elif word.endswith("ves"):
+            yield from (f"{word[:-3]}f", f"{word[:-3]}fe")
+        elif word.endswith(("ses", "xes", "zes", "ches", "shes", "oes")):
+            yield word[:-2]
+
+
+def _is_prefix(part: str) -> bool:
+    return part in ("co", "e", "ex", "re") or (look_up(part).known and not is_given_name(part))
+
+
+def _as_verb(word: str) -> tuple[str, str]:
+    base = base_form(word)
+    if base != word and word in (past_tense(base), past_participle(base)) and _listed(base, "verb"):
+        return base, "past"
+    readings = (
+        ("past", _stems(word, "ed")),
+        ("base", [word]),
+        ("s", singulars(word)),
+        ("ing", _stems(word, "ing")),
+    )
+    for form, stems in readings:
+        for stem in stems:
+            if _listed(stem, "verb"):
+                return stem, form
+    return "", ""
+
+
+def _stems(word: str, *endings: str) -> Iterator[str]:
+    for ending in endings:
+        stem = word.removesuffix(ending)
+        if stem != word and len(stem) > 1 and not (ending == "ed" and _listed(word, "verb")):
+            yield from (f"{stem}e", stem)
+            if stem[-1] == stem[-2]:
+                yield stem[:-1]
+            elif stem[-1] == "i":
+                yield f"{stem[:-1]}y"
+
+
+def _listed(word: str, part: str) -> bool:
+    sections = _SECTIONS.get(part, (part,))
+    if has_ending_of(word, part) or any(in_dictionary(word, section) for section in sections):
+        return True
+    if part == "adjective" and word[:2] == "un" and len(word) >= _SHORTEST_BY_ENDING:
+        return _listed(word[2:], part) or _as_verb(word[2:])[1] in ("past", "ing")
+    return part in ("noun", "verb") and word in word_list("people", "recent")
+
+
+def _in_sorted(word: str, file: str, section: str) -> bool:
+    """Search a long list where it lies: making sets of them all would delay the first answer."""
+    lines = _lines(file, section)
+    # "!" sorts between a space and the letters, so a line that starts with the word comes before.
+    return word in lines[bisect(lines, f"{word}!") - 1].split()
+
+
+@cache
+def _lines(file: str, section: str) -> list[str]:
+    return _sections(file)[section].strip().split("\n")
+
+
+@cache
+def _sections(file: str) -> dict[str, str]:
+    text = (_FOLDER / f"{file}.txt").read_text(encoding="utf-8")
+    blocks = (block.partition("]") for block in text.split("\n[")[1:])
+    # A comment describes the section below it, so it ends the one above.
+    return {name: body.partition("#")[0] for name, _, body in blocks}
