@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from ifthen.documents import Document
 from ifthen.errors import ModelError
 from ifthen.knowledge import VARIABLES, Triple
 from ifthen.models.calibration import logit, sigmoid
-from ifthen.reasoning.documents import Result
 from ifthen.reasoning.plausibility import Judge, Support
 from ifthen.text.people import Binding
 from ifthen.text.tails import clean_tail
@@ -31,7 +31,7 @@ _SHARE_OF_LIFT = 0.25
 
 
 @dataclass(frozen=True, slots=True)
-class Reason(Result):
+class Reason(Document):
     """A triple that was scored for a choice. Above 0.5, the event speaks for the tail."""
 
     event: str

@@ -1,11 +1,6 @@
-"""What is refused before a model sees it, and what is answered with a warning."""
-
-import textwrap
+"""What is refused before a model sees it."""
 
 from ifthen.errors import InputError
-from ifthen.models.protocol import Model
-from ifthen.text.people import Binding
-from ifthen.text.words.language import looks_foreign
 
 MAX_TEXT_LENGTH = 10_000
 MAX_K = 100
@@ -52,16 +47,6 @@ def check_chain(depth: int, k: int, *, is_tree: bool) -> None:
         )
 
 
-def warnings_for(binding: Binding, model: Model) -> tuple[str, ...]:
-    warnings = []
-    if looks_foreign(binding.text):
-        warnings.append("The text does not look like English, so the answers may mean little.")
-    elif not any(map(str.isalpha, binding.text)):
-        warnings.append("The text has no words, so the answers may mean little.")
-    if cut := model.overflow(binding.prompt):
-        start = textwrap.shorten(cut, 60, placeholder=" …") if " " in cut[:60] else cut[:60]
-        warnings.append(
-            f"The text is longer than the model's window. Its last {len(cut.split()):,} words "
-            f"were cut, from {start!r} on."
-        )
-    return tuple(warnings)
+def check_share(value: float | None, what: str) -> None:
+    if value is not None and not (isinstance(value, int | float) and 0 <= value <= 1):
+        raise InputError(f"{what} must be from 0 to 1, not {value!r}.")

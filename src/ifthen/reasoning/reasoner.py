@@ -1,22 +1,35 @@
 """`Reasoner`: the way into ifthen from Python."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import count, islice
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from ifthen.errors import InputError
-from ifthen.knowledge import Triple, default_relations, find_relation, select_relations
+from ifthen.knowledge import Triple, default_relations, select_relations
 from ifthen.models.decoding import Beam, Decoding
 from ifthen.models.loading import load_model
 from ifthen.models.protocol import Model
-from ifthen.reasoning.checks import check_chain, check_k, check_text, warnings_for
+from ifthen.reasoning.checks import check_chain, check_k
+from ifthen.reasoning.embed import Vectors, embed_all
 from ifthen.reasoning.infer.generation import Answerer
+from ifthen.reasoning.infer.inferences import infer_rows
 from ifthen.reasoning.infer.results import Inference
 from ifthen.reasoning.plausibility import Judge
-from ifthen.reasoning.score import Score
-from ifthen.text.people import Binding, bind, parse_people
-from ifthen.text.tails.rendering import to_template
+from ifthen.reasoning.references import ModelReference
+from ifthen.reasoning.rows import (
+    About,
+    Contexts,
+    Errors,
+    Failure,
+    batches,
+    check_errors,
+    raising,
+    refuse_table,
+    with_views,
+)
+from ifthen.reasoning.score import Score, check_threshold, score_rows
+from ifthen.reasoning.views import Context, People, View
 
 # What `infer` does not need is imported on first use, to keep the first answer quick.
 if TYPE_CHECKING:
@@ -25,13 +38,9 @@ if TYPE_CHECKING:
     from ifthen.reasoning.choose.results import Decision, Decisions
     from ifthen.reasoning.story.results import Story
 
-People = str | Sequence[str] | Mapping[str, str]
 Report = Callable[[int, int | None], None]
-Item = TypeVar("Item")
 
 _BEAM = Beam()
-_TEXTS_PER_BATCH = 64
-_TRIPLES_PER_BATCH = 512
 _QUESTIONS_PER_BATCH = 32
 
 
@@ -40,11 +49,13 @@ def load(model: str | os.PathLike[str] | None = None, *, threads: int | None = N
 
     `threads` defaults to all the cores that this process may use.
     """
-    return Reasoner(load_model(model, threads=threads))
+    return Reasoner(load_model(model, threads=threads), threads=threads)
 
 
 class Reasoner:
     """Answers questions about everyday sentences with one model. Threads may share it.
+
+    It pickles as a reference to its model's folder, which each process loads once.
 
     Attributes:
         name: The model's name with a digest of its content.
@@ -52,8 +63,9 @@ class Reasoner:
         all_relations: Every relation that the model has.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, *, threads: int | None = None) -> None:
         self.model = model
+        self._threads = threads
         self.name = model.manifest.label
         self.all_relations = model.manifest.relations
         self.relations = default_relations(self.all_relations)
@@ -61,6 +73,9 @@ class Reasoner:
 
     def __repr__(self) -> str:
         return f"<Reasoner {self.name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restore, (ModelReference.to(self.model, self._threads),)
 
     def select(self, relations: str | Iterable[str] | None) -> tuple[str, ...]:
         """Return the relations that a `relations` argument stands for, in the order answered."""
@@ -74,6 +89,8 @@ class Reasoner:
         *,
         relations: str | Iterable[str] | None = None,
         k: int = 5,
+        about: str | None = None,
+        context: Context = None,
         people: People | None = None,
         decoding: Decoding = _BEAM,
         raw: bool = False,
@@ -85,21 +102,36 @@ class Reasoner:
             text: A sentence, or an event with PersonX, PersonY and PersonZ for its people.
             relations: Relation or group names in any case, or "all". Default: `self.relations`.
             k: How many different tails to give for each relation.
+            about: Whose view to take: anyone in the text or context, "speaker" or "listener".
+            context: Earlier sentences or turns, oldest first. The answers are about `text`.
             people: Who is who, in place of the guess: names in the order X, Y, Z, or by variable.
             decoding: `Beam()`, `Greedy()` or `Sample()`.
             raw: Give the decoder's own output, with its repeats and "none".
             unfiltered: Keep sexual, self-harm and profane tails that the text did not call for.
         """
-        (inference,) = self.infer_many(
-            [text],
-            relations=relations,
-            k=k,
-            people=people,
-            decoding=decoding,
-            raw=raw,
-            unfiltered=unfiltered,
-        )
+        check_k(k)
+        selected = self.select(relations)
+        answerer = Answerer(self._judge, selected, k, decoding, raw=raw, unfiltered=unfiltered)
+        (inference,) = infer_rows(self.model, answerer, [(text, View(people, about, context))])
+        if isinstance(inference, Failure):
+            raise InputError(inference.error)
         return inference
+
+    @overload
+    def infer_many(
+        self, texts: Iterable[str], *, relations: str | Iterable[str] | None = ..., k: int = ...,
+        about: About = ..., context: Context = ..., contexts: Contexts = ...,
+        people: People | None = ..., decoding: Decoding = ..., raw: bool = ...,
+        unfiltered: bool = ..., errors: Literal["raise"] = ...,
+    ) -> Iterator[Inference]: ...  # fmt: skip
+
+    @overload
+    def infer_many(
+        self, texts: Iterable[str], *, relations: str | Iterable[str] | None = ..., k: int = ...,
+        about: About = ..., context: Context = ..., contexts: Contexts = ...,
+        people: People | None = ..., decoding: Decoding = ..., raw: bool = ...,
+        unfiltered: bool = ..., errors: Errors,
+    ) -> Iterator[Inference | Failure]: ...  # fmt: skip
 
     def infer_many(
         self,
@@ -107,49 +139,93 @@ class Reasoner:
         *,
         relations: str | Iterable[str] | None = None,
         k: int = 5,
+        about: About = None,
+        context: Context = None,
+        contexts: Contexts = None,
         people: People | None = None,
         decoding: Decoding = _BEAM,
         raw: bool = False,
         unfiltered: bool = False,
-    ) -> Iterator[Inference]:
-        """Like `infer` for each text: lazy, batched and in order. Options are checked at once."""
+        errors: Errors = "raise",
+    ) -> Iterator[Inference | Failure]:
+        """Like `infer` for each text: lazy, batched and in order. Options are checked at once.
+
+        `about` may hold a person for each text. `context` is shared by all, and `contexts` holds
+        one for each. With `errors="record"` a bad row gives a `Failure` in place of raising.
+        """
         if isinstance(texts, str):
             raise InputError("infer_many takes several texts. For one, call infer.")
+        refuse_table(texts)
         check_k(k)
+        check_errors(errors)
         selected = self.select(relations)
         answerer = Answerer(self._judge, selected, k, decoding, raw=raw, unfiltered=unfiltered)
-        return self._infer(texts, people, answerer)
+        rows = with_views(texts, self.model, people, about, context, contexts)
+        results = infer_rows(self.model, answerer, rows)
+        return raising(results) if errors == "raise" else results
 
-    def score(self, text: str, relation: str, tail: str, *, people: People | None = None) -> Score:
+    def embed(
+        self,
+        texts: Iterable[str],
+        relations: str | Iterable[str] | None = None,
+        *,
+        about: About = None,
+        context: Context = None,
+        contexts: Contexts = None,
+        people: People | None = None,
+        errors: Errors = "raise",
+    ) -> Vectors:
+        """Return float32 of shape (texts, relations, width), with both in the order asked.
+
+        The options are those of `infer_many`. With `errors="record"` a bad row is logged, and
+        keeps its place as NaN.
+        """
+        refuse_table(texts)
+        check_errors(errors)
+        texts = [texts] if isinstance(texts, str) else texts
+        rows = with_views(texts, self.model, people, about, context, contexts)
+        return embed_all(self.model, self.select(relations), rows, errors)
+
+    def score(
+        self,
+        text: str,
+        relation: str,
+        tail: str,
+        *,
+        about: str | None = None,
+        context: Context = None,
+        people: People | None = None,
+    ) -> Score:
         """Score a tail of your own. It may speak of the people by name or by variable."""
-        (score,) = self.score_many([Triple(text, relation, tail)], people=people)
+        rows = [(Triple(text, relation, tail), View(people, about, context))]
+        (score,) = score_rows(self._judge, rows, plausibility=True)
         return score
 
     def score_many(
-        self, triples: Iterable[Triple], *, people: People | None = None, plausibility: bool = True
+        self,
+        triples: Iterable[Triple],
+        *,
+        about: About = None,
+        context: Context = None,
+        contexts: Contexts = None,
+        people: People | None = None,
+        plausibility: bool = True,
+        min_plausibility: float | None = None,
     ) -> Iterator[Score]:
-        """Like `score` for each triple: lazy, batched and in order.
+        """Like `score` for each triple: lazy, batched and in order. Views are as for `infer_many`.
 
-        Without `plausibility` it gives log-probabilities alone, several times faster.
+        Without `plausibility` it gives log-probabilities alone, several times faster. With
+        `min_plausibility` it gives only the scores that reach it, and `row` tells which they are.
         """
-        rows = count(1)
-        for batch in _batches(triples, _TRIPLES_PER_BATCH):
-            bindings = {text: _bind(text, people) for text in {triple.event for triple in batch}}
-            warnings = {text: warnings_for(bindings[text], self.model) for text in bindings}
-            asked = [self._as_model_reads(triple, bindings[triple.event]) for triple in batch]
-            scores = self._judge.score(asked, plausibility=plausibility)
-            for triple, read, (log_prob, plausible) in zip(batch, asked, scores, strict=True):
-                yield Score(
-                    row=next(rows),
-                    text=triple.event,
-                    event=bindings[triple.event].event,
-                    relation=read.relation,
-                    tail=triple.tail,
-                    log_prob=log_prob,
-                    plausibility=plausible,
-                    warnings=warnings[triple.event],
-                    binding=bindings[triple.event],
-                )
+        refuse_table(
+            triples, 'Pass map(ifthen.Triple, table["event"], ...) with its three columns.'
+        )
+        check_threshold(self._judge, min_plausibility)
+        rows = with_views(triples, self.model, people, about, context, contexts)
+        if min_plausibility is None:
+            return score_rows(self._judge, rows, plausibility=plausibility)
+        scores = score_rows(self._judge, rows, plausibility=True)
+        return (score for score in scores if (score.plausibility or 0) >= min_plausibility)
 
     def choose(self, context: str, question: str, choices: Sequence[str]) -> "Decision":
         """Pick the likeliest answer to a question in words, to "cause", "effect" or a relation."""
@@ -162,7 +238,7 @@ class Reasoner:
         """Like `choose` for each question: lazy, batched and in order."""
         from ifthen.reasoning.choose.decisions import decide
 
-        for batch in _batches(enumerate(questions, 1), _QUESTIONS_PER_BATCH):
+        for batch in batches(enumerate(questions, 1), _QUESTIONS_PER_BATCH):
             yield from decide(self._judge, batch)
 
     def choose_file(
@@ -183,11 +259,11 @@ class Reasoner:
         """
         from ifthen.datasets.questions import read_questions
         from ifthen.reasoning.choose.decisions import decide_rows
-        from ifthen.reasoning.choose.results import Decisions, Failure
+        from ifthen.reasoning.choose.results import Decisions
 
         rows = read_questions(source, split=split, encoding=encoding)
         items: list[Decision | Failure] = []
-        for batch in _batches(enumerate(rows, 1), _QUESTIONS_PER_BATCH):
+        for batch in batches(enumerate(rows, 1), _QUESTIONS_PER_BATCH):
             items += decide_rows(self._judge, batch)
             if report:
                 report(len(items), len(rows))
@@ -218,7 +294,7 @@ class Reasoner:
         from ifthen.reasoning.chain.search import Chainer
 
         check_chain(depth, k, is_tree=to is None)
-        start = _bind(text, people)
+        start = View(people).bind(text, self.model)
         selected = self.select(relations)
         chainer = Chainer(self._judge, selected, unfiltered=unfiltered)
         return chainer.trees(start, depth, k) if to is None else chainer.paths(start, to, depth, k)
@@ -239,36 +315,13 @@ class Reasoner:
         check_k(k)
         return follow_story(self._judge, text, k=k, unfiltered=unfiltered, report=report)
 
-    def _infer(
-        self, texts: Iterable[str], people: People | None, answerer: Answerer
-    ) -> Iterator[Inference]:
-        rows = count(1)
-        for batch in _batches(texts, _TEXTS_PER_BATCH):
-            bindings = [_bind(text, people) for text in batch]
-            for binding, answers in zip(bindings, answerer.answer(bindings), strict=True):
-                yield Inference(
-                    row=next(rows),
-                    text=binding.text,
-                    event=binding.event,
-                    people=binding.people,
-                    model=self.name,
-                    relations=answers,
-                    warnings=warnings_for(binding, self.model),
-                    binding=binding,
-                )
 
-    def _as_model_reads(self, triple: Triple, binding: Binding) -> Triple:
-        check_text(triple.tail, "tail")
-        relation = find_relation(triple.relation, self.all_relations)
-        return Triple(binding.prompt, relation, to_template(triple.tail, binding))
+def restore(reference: ModelReference) -> Reasoner:
+    """Return this process's reasoner for a model, loading it the first time."""
+    return _restored(reference, os.getpid())
 
 
-def _bind(text: str, people: People | None) -> Binding:
-    check_text(text)
-    return bind(text, parse_people(people) if isinstance(people, str) else people)
-
-
-def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch
+@lru_cache(maxsize=2)
+def _restored(reference: ModelReference, process: int) -> Reasoner:
+    """A forked child must load its own, since the threads of its parent's do not come along."""
+    return Reasoner(reference.load(), threads=reference.threads)

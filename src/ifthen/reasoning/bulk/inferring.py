@@ -13,7 +13,9 @@ from ifthen.files.table import Table, listed
 from ifthen.files.writing import JSON_FORMATS, Destination, output_format
 from ifthen.models.decoding import Beam, Decoding
 from ifthen.reasoning.bulk.job import Document, FileSummary, Run, TableJob
-from ifthen.reasoning.reasoner import People, Reasoner
+from ifthen.reasoning.reasoner import Reasoner
+from ifthen.reasoning.rows import Failure
+from ifthen.reasoning.views import People
 from ifthen.text.people import parse_people
 
 if TYPE_CHECKING:
@@ -72,8 +74,8 @@ def check_holds_evidence(output: Destination) -> None:
 
 
 def _infer(options: Mapping[str, Any], reasoner: Reasoner, items: Sequence[Any]) -> list[Document]:
-    inferences = reasoner.infer_many([item["text"] for item in items], **options)
-    return [inference.to_dict() for inference in inferences]
+    inferences = reasoner.infer_many([item["text"] for item in items], errors="record", **options)
+    return [{"error": i.error} if isinstance(i, Failure) else i.to_dict() for i in inferences]
 
 
 class InferJob(TableJob):

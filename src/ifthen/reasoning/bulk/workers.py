@@ -4,20 +4,18 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
-from functools import lru_cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import ifthen
 from ifthen.batch.mapping import Executor, InProcess
 from ifthen.errors import InputError, ModelError
-from ifthen.reasoning.reasoner import Reasoner
+from ifthen.reasoning.reasoner import Reasoner, restore
+from ifthen.reasoning.references import ModelReference
 
 Work = Callable[[Reasoner, Sequence[Any]], list[dict[str, Any]]]
 """Gives a document for each item. It is pickled for workers, without the reasoner."""
 
-_PACKAGE = Path(ifthen.__file__).resolve().parent
 _loading = threading.Lock()  # a worker may run several chunks at once
 
 
@@ -34,45 +32,20 @@ def executor_for(
 
     from ifthen.batch.cluster import open_cluster
 
-    folder = reasoner.model.folder.resolve()
-    model = _ModelOnWorker(
-        # Each host has the bundled model in its own installation.
-        folder=folder.relative_to(_PACKAGE) if folder.is_relative_to(_PACKAGE) else folder,
-        label=reasoner.model.manifest.label,
-        version=ifthen.__version__,
-        threads=threads or max(1, _cores() // workers if workers else 1),
-    )
+    threads = threads or max(1, _cores() // workers if workers else 1)
+    model = ModelReference.to(reasoner.model, threads)
     return open_cluster(partial(_on_worker, work, model), workers=workers, scheduler=scheduler)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class _ModelOnWorker:
-    folder: Path
-    label: str
-    version: str
-    threads: int
-
-
-def _on_worker(work: Work, model: _ModelOnWorker, items: Sequence[Any]) -> list[dict[str, Any]]:
-    with _loading:
-        reasoner = _load(model)
-    return _sparing_good_rows(work, reasoner, items)
-
-
-@lru_cache(maxsize=2)
-def _load(model: _ModelOnWorker) -> Reasoner:
+def _on_worker(work: Work, model: ModelReference, items: Sequence[Any]) -> list[dict[str, Any]]:
     if ifthen.__version__ != model.version:
         raise ModelError(
             f"A worker runs ifthen {ifthen.__version__}, and this machine {model.version}. "
             "Install the same version everywhere."
         )
-    folder = _PACKAGE / model.folder
-    if not folder.is_dir():
-        raise ModelError(f"A worker has no {folder}. Put the model there on every host.")
-    reasoner = ifthen.load(folder, threads=model.threads)
-    if (label := reasoner.model.manifest.label) != model.label:
-        raise ModelError(f"A worker has {label} in {folder}, and not {model.label}. Copy it again.")
-    return reasoner
+    with _loading:
+        reasoner = restore(model)
+    return _sparing_good_rows(work, reasoner, items)
 
 
 def _sparing_good_rows(

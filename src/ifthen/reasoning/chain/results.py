@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ifthen.documents import Document
 from ifthen.reasoning.chain.graphviz import Arrow, as_dot
-from ifthen.reasoning.documents import HIDDEN, OPTIONAL, Result
 from ifthen.text.people import Binding
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Step(Result):
+class Step(Document):
     """An event in a chain, and the steps that lead further from the start.
 
     Attributes:
@@ -28,7 +28,7 @@ class Step(Result):
     score: float
     path_score: float
     steps: tuple["Step", ...] = ()
-    binding: Binding | None = field(default=None, repr=False, compare=False, metadata=HIDDEN)
+    binding: Binding | None = field(default=None, repr=False, compare=False)
 
     def walk(self) -> Iterator["Step"]:
         """Yield this step and all beyond it, depth first."""
@@ -38,7 +38,7 @@ class Step(Result):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Route(Result):
+class Route(Document):
     """A path to a goal: `events[n]` leads to `events[n + 1]` by `relations[n]`.
 
     An xNeed, xIntent or xAttr among them was inferred backward, from the later event.
@@ -50,22 +50,24 @@ class Route(Result):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Chain(Result):
+class Chain(Document):
     """Trees of causes and effects, or with a goal (`to`) the paths to it. The best come first."""
+
+    json_optional = ("causes", "effects", "to", "paths", "warnings")
 
     text: str
     event: str
     people: Mapping[str, str]
     model: str
-    causes: tuple[Step, ...] = field(default=(), metadata=OPTIONAL)
-    effects: tuple[Step, ...] = field(default=(), metadata=OPTIONAL)
-    to: str | None = field(default=None, metadata=OPTIONAL)
-    paths: tuple[Route, ...] = field(default=(), metadata=OPTIONAL)
-    warnings: tuple[str, ...] = field(default=(), metadata=OPTIONAL)
-    binding: Binding | None = field(default=None, repr=False, compare=False, metadata=HIDDEN)
+    causes: tuple[Step, ...] = ()
+    effects: tuple[Step, ...] = ()
+    to: str | None = None
+    paths: tuple[Route, ...] = ()
+    warnings: tuple[str, ...] = ()
+    binding: Binding | None = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        document = Result.to_dict(self)
+        document = Document.to_dict(self)
         for searched in ("causes", "effects") if self.to is None else ("paths",):
             document.setdefault(searched, [])
         return document

@@ -8,9 +8,10 @@ from ifthen.knowledge import GROUPS, Tail, Triple
 from ifthen.models.decoding import Beam
 from ifthen.reasoning.causality import LEAST_LINK, cause_and_effect, combined, weigh_claims
 from ifthen.reasoning.chain.results import Chain, Route, Step
-from ifthen.reasoning.checks import check_text, warnings_for
+from ifthen.reasoning.checks import check_text
 from ifthen.reasoning.infer.generation import Answerer
 from ifthen.reasoning.plausibility import Judge
+from ifthen.reasoning.views import warnings_for
 from ifthen.text.people import Binding
 from ifthen.text.people.stories import bind_together
 from ifthen.text.tails.gist import Gist, gist_of

@@ -11,11 +11,13 @@ from ifthen.errors import InputError
 from ifthen.knowledge import Triple
 from ifthen.models.calibration import logit
 from ifthen.reasoning.causality import Reading, Reason, cause_and_effect, combined, weigh_claims
-from ifthen.reasoning.checks import MAX_CHOICES, check_text, warnings_for
+from ifthen.reasoning.checks import MAX_CHOICES, check_text
 from ifthen.reasoning.choose.questions import CAUSE, EFFECT, Asked, understand
 from ifthen.reasoning.choose.relation_fit import relation_fits
-from ifthen.reasoning.choose.results import Decision, Failure, Option
+from ifthen.reasoning.choose.results import Decision, Option
 from ifthen.reasoning.plausibility import Judge, log_mean
+from ifthen.reasoning.rows import Failure
+from ifthen.reasoning.views import warnings_for
 from ifthen.text.people import Binding, bind
 from ifthen.text.people.stories import bind_together
 from ifthen.text.tails.predicates import crowd_phrasing, rename
@@ -67,13 +69,13 @@ def decide_rows(
     usable, failures = [], []
     for row, question in rows:
         if isinstance(question, BadRow):
-            failures.append(Failure(row, question.error))
+            failures.append(Failure(row=row, error=question.error))
             continue
         try:
             _check(question)
             usable.append((row, question))
         except InputError as error:
-            failures.append(Failure(row, f"Row {row}: {error}"))
+            failures.append(Failure(row=row, error=f"Row {row}: {error}"))
     items: list[Decision | Failure] = [*decide(judge, usable), *failures]
     return sorted(items, key=lambda item: item.row)
 

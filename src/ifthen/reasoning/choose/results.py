@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from ifthen.documents import Document
 from ifthen.reasoning.causality import Reason
-from ifthen.reasoning.documents import HIDDEN, OPTIONAL, Result, computed
+from ifthen.reasoning.rows import Failure
 from ifthen.text.people import Binding
 
 
 @dataclass(frozen=True, slots=True)
-class Option(Result):
+class Option(Document):
     """A choice, and its share of the belief: the scores of a question's options add up to 1."""
 
     text: str
@@ -17,7 +18,7 @@ class Option(Result):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Decision(Result):
+class Decision(Document):
     """The answer to one question.
 
     Attributes:
@@ -26,8 +27,11 @@ class Decision(Result):
         choice: The position of the best option, from 0.
     """
 
+    json_optional = ("id", "warnings")
+    json_properties = ("answer", "correct")
+
     row: int
-    id: str | None = field(metadata=OPTIONAL)
+    id: str | None
     context: str
     question: str
     asks_for: str | None
@@ -35,29 +39,23 @@ class Decision(Result):
     options: tuple[Option, ...]
     choice: int
     label: int | None
-    warnings: tuple[str, ...] = field(default=(), metadata=OPTIONAL)
-    binding: Binding | None = field(default=None, repr=False, compare=False, metadata=HIDDEN)
+    warnings: tuple[str, ...] = ()
+    binding: Binding | None = field(default=None, repr=False, compare=False)
 
-    @computed
+    @property
     def answer(self) -> str:
         return self.options[self.choice].text
 
-    @computed
+    @property
     def correct(self) -> bool | None:
         return None if self.label is None else self.choice == self.label
 
 
 @dataclass(frozen=True, slots=True)
-class Failure(Result):
-    """A row of a file that holds no usable question."""
-
-    row: int
-    error: str
-
-
-@dataclass(frozen=True, slots=True)
-class Decisions(Result):
+class Decisions(Document):
     """One item for each row of a file, in order."""
+
+    json_properties = ("accuracy",)
 
     model: str
     items: tuple[Decision | Failure, ...]
@@ -70,7 +68,7 @@ class Decisions(Result):
     def failed(self) -> list[Failure]:
         return [item for item in self.items if isinstance(item, Failure)]
 
-    @computed
+    @property
     def accuracy(self) -> float | None:
         """The share of right answers among those with a label, or None if none has one."""
         marks = [item.correct for item in self.answered if item.correct is not None]

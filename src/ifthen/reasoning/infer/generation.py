@@ -10,6 +10,7 @@ from ifthen.reasoning.infer.ranking import by_agreement
 from ifthen.reasoning.infer.results import Answer
 from ifthen.reasoning.infer.selection import Chooser
 from ifthen.reasoning.plausibility import Judge
+from ifthen.reasoning.views import model_input
 from ifthen.text.people import Binding
 from ifthen.text.tails.rendering import render
 
@@ -42,7 +43,7 @@ class Answerer:
         self._recent: dict[str, dict[str, Generation]] = {}
 
     def answer(self, bindings: Sequence[Binding]) -> list[dict[str, Answer]]:
-        generations = self._first_generations([binding.prompt for binding in bindings])
+        generations = self._first_generations([self._input(binding) for binding in bindings])
         if self._raw:
             lists = [{name: of[name].candidates for name in of} for of in generations]
         else:
@@ -51,6 +52,9 @@ class Answerer:
             {name: self._answer(binding, name, of[name], chosen[name]) for name in self._relations}
             for binding, of, chosen in zip(bindings, generations, lists, strict=True)
         ]
+
+    def _input(self, binding: Binding) -> str:
+        return model_input(binding, self._judge.model)
 
     def _first_generations(self, events: Sequence[str]) -> list[dict[str, Generation]]:
         known = {event: self._recent[event] for event in events if event in self._recent}
@@ -74,7 +78,7 @@ class Answerer:
                 if short := tuple(name for name in chosen if len(chosen[name]) < self._k):
                     lacking[short].append(index)
             for short, indices in lacking.items():
-                events = [bindings[index].prompt for index in indices]
+                events = [self._input(bindings[index]) for index in indices]
                 wider = self._generate(events, short, self._asked * widening, self._decoding)
                 for index, of in zip(indices, wider, strict=True):
                     for name in short:

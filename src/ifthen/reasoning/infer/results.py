@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ifthen.documents import Document
 from ifthen.knowledge import Tail
-from ifthen.reasoning.documents import HIDDEN, OPTIONAL, Result
 from ifthen.text.people import Binding
 
 
 @dataclass(frozen=True, slots=True)
-class Answer(Result):
+class Answer(Document):
     """One relation's tails, best first.
 
     `applies` is one minus the probability of "none", calibrated if the model is. It is None for a
@@ -21,7 +21,7 @@ class Answer(Result):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Inference(Result):
+class Inference(Document):
     """Everything inferred from one text. `row` counts the texts of a call from 1."""
 
     row: int
@@ -30,5 +30,5 @@ class Inference(Result):
     people: Mapping[str, str]
     model: str
     relations: Mapping[str, Answer]
-    warnings: tuple[str, ...] = field(default=(), metadata=OPTIONAL)
-    binding: Binding | None = field(default=None, repr=False, compare=False, metadata=HIDDEN)
+    warnings: tuple[str, ...] = ()
+    binding: Binding | None = field(default=None, repr=False, compare=False)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ifthen.documents import Document
 from ifthen.knowledge import Tail
-from ifthen.reasoning.documents import HIDDEN, OPTIONAL, Result
 from ifthen.text.people import Binding
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Mind(Result):
+class Mind(Document):
     """One character at one event. Only those who act have motives."""
 
     motives: tuple[Tail, ...]
@@ -18,7 +18,7 @@ class Mind(Result):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class StoryEvent(Result):
+class StoryEvent(Document):
     """A clause of a story. `step` and `sentence` count from 1."""
 
     step: int
@@ -28,11 +28,11 @@ class StoryEvent(Result):
     event: str
     people: Mapping[str, str]
     characters: Mapping[str, Mind]
-    binding: Binding | None = field(default=None, repr=False, compare=False, metadata=HIDDEN)
+    binding: Binding | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Link(Result):
+class Link(Document):
     """The step `cause` leads to the later step `effect`, which `tail` says as its effect."""
 
     cause: int
@@ -43,11 +43,11 @@ class Link(Result):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Story(Result):
+class Story(Document):
     """A story's events in order, everyone in it, and the links between its events."""
 
     model: str
     characters: tuple[str, ...]
     events: tuple[StoryEvent, ...]
     links: tuple[Link, ...]
-    warnings: tuple[str, ...] = field(default=(), metadata=OPTIONAL)
+    warnings: tuple[str, ...] = ()

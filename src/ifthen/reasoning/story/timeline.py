@@ -8,11 +8,12 @@ from ifthen.errors import InputError
 from ifthen.knowledge import Tail
 from ifthen.models.decoding import Beam
 from ifthen.reasoning.causality import LEAST_LINK, cause_and_effect, combined, weigh_claims
-from ifthen.reasoning.checks import MAX_STORY_EVENTS, MAX_STORY_LENGTH, check_text, warnings_for
+from ifthen.reasoning.checks import MAX_STORY_EVENTS, MAX_STORY_LENGTH, check_text
 from ifthen.reasoning.infer.generation import Answerer
 from ifthen.reasoning.infer.results import Answer
 from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.story.results import Link, Mind, Story, StoryEvent
+from ifthen.reasoning.views import warnings_for
 from ifthen.text.discourse.passages import split_passage
 from ifthen.text.people import Binding
 from ifthen.text.people.characters import Character
