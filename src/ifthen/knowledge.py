@@ -123,7 +123,8 @@ class Tail:
 
 def is_none(tail: str) -> bool:
     """Tell whether a tail says "nothing applies", in any of the crowd's spellings."""
-    return tail.strip(" .").lower() in _NONE_SPELLINGS
+    plain = tail.strip(" .")
+    return plain.lower() in _NONE_SPELLINGS and plain != "Nan"  # who is somebody's grandmother
 
 
 def is_about_others(relation: str) -> bool:

@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from ifthen.annotation import Project
+from ifthen.cli.annotation_links import misdirection
 from tests.annotation.simulated import work
 
 
@@ -93,3 +94,30 @@ def test_reports_come_as_tables_and_as_json(cli, project):
     quality = json.loads(cli("annotate", "quality", project.path, "--json").stdout)
     assert quality["workers"][0]["flags"] == {"copied": 0, "junk": 0, "rushed": 8}
     assert "rushed" in cli("annotate", "quality", project.path).stdout
+
+
+@pytest.mark.parametrize(
+    ("url", "served", "hosts", "remedy"),
+    [
+        ("http://127.0.0.1:8100", "http://127.0.0.1:9000", [], "--port 8100"),
+        ("http://localhost:9000", "http://127.0.0.1:9000", [], None),
+        ("http://192.0.2.7:8100", "http://127.0.0.1:8100", [], "--host 0.0.0.0"),
+        ("http://192.0.2.7:8100", "http://0.0.0.0:8100", [], None),
+        ("https://atlas.example", "http://127.0.0.1:8100", [], "--allow-host atlas.example"),
+        ("https://atlas.example", "http://127.0.0.1:8100", ["Atlas.example"], None),
+    ],
+)
+def test_links_are_held_against_the_server(url, served, hosts, remedy):
+    fault = misdirection(url, served, hosts=hosts)
+    assert remedy in fault if remedy else fault is None
+
+
+def test_validate_and_compare_warn_of_a_team_that_is_too_small(cli, project, tmp_path):
+    work(project, "ann", "bob", "cy")
+    assert "warning" not in cli("annotate", "validate", project.path).stderr
+    assert "own" in cli("annotate", "validate", project.path, "--judges", 5).stderr
+    assert "too small to finish" in cli("annotate", "validate", project.path, "--judges", 6).stderr
+    project.export(gold := tmp_path / "gold.csv")
+    compare = ["annotate", "compare", project.path, "--gold", gold, "-r", "xAttr"]
+    assert "too small" not in cli(*compare).stderr
+    assert "Workers invited: 5" in cli(*compare, "--judges", 6).stderr

@@ -48,6 +48,23 @@ def test_readings_with_two_votes_stay(make_project, votes, kept):
     assert events_written(project) == kept
 
 
+def test_the_owner_hears_of_a_vote_with_no_majority_and_can_settle_it(make_project, cli, tmp_path):
+    project = make_project([OTHERS, "PersonX naps"])
+    vote(project, ann=[OWN], bob=[OTHERS])
+    assert project.status().undecided == ()
+    vote(project, cy=[])
+    assert project.status().to_dict()["undecided"] == (
+        {"event": "Someone breaks someone's arm", "voters": 3, "votes": {OWN: 1, OTHERS: 1}},
+    )
+    assert "no majority" in cli("annotate", "status", project.path).stdout
+    work(project, "ann")
+    exported = cli("annotate", "export", project.path, "--output", tmp_path / "out.csv")
+    assert "Someone breaks someone's arm" in exported.stderr
+    project.add([OTHERS], coreference=False)
+    assert project.status().undecided == ()
+    assert OTHERS in events_written(project)
+
+
 def test_a_reading_comes_and_goes_with_an_excluded_vote(make_project):
     project = make_project([OTHERS])
     vote(project, ann=[OWN], bob=[OWN], cy=[])

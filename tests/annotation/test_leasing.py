@@ -29,6 +29,22 @@ def test_a_worker_keeps_their_task_until_they_answer_or_skip(project):
     assert [project.next_task(worker) for worker in ("bob", "cy", "di")] == [first] * 3
 
 
+def test_a_skipped_task_can_be_resumed_until_others_fill_it(make_project):
+    project = make_project(workers=1)
+    first = project.next_task("ann")
+    project.skip("ann", first.key)
+    second = project.next_task("ann")
+    assert project.skipped("ann") == [first]
+    project.resume("ann", first.key)
+    assert (project.next_task("ann"), project.skipped("ann")) == (first, [])
+
+    project.skip("ann", first.key)
+    assert (project.next_task("bob"), project.skipped("ann")) == (first, [])
+    with pytest.raises(TaskTakenError):
+        project.resume("ann", first.key)
+    assert project.next_task("ann") == second
+
+
 def test_an_abandoned_task_returns_to_the_pool(make_project, clock):
     project = make_project(workers=1, lease_minutes=10)
     abandoned = project.next_task("ann")
@@ -117,14 +133,15 @@ def test_status_tells_when_the_invited_workers_are_too_few(project):
     assert project.status().short_of_workers == 1
 
 
-def test_status_tells_of_a_task_that_lacks_a_judge_besides_its_author(make_project):
+def test_status_tells_of_a_task_that_lacks_a_judge_besides_its_author(make_project, caplog):
     project = make_project("PersonX naps", workers=1)
     for name in ("bob", "cy", "di", "ed"):
         project.revoke(name)
     work(project, "ann")
     added = project.validate(judges=1)
-    assert project.next_task("ann") is None
+    assert f"too small to finish {added} validation tasks" in caplog.text
     status = project.status()
+    assert project.next_task("ann") is None
     assert (status.short_of_workers, status.workers[0].skipped) == (added, 0)
     assert list(project.invite("flo")) == ["flo"]
     assert project.status().short_of_workers == 0

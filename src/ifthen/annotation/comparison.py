@@ -10,13 +10,15 @@ from sqlite3 import Connection
 from statistics import fmean
 from typing import Any
 
-from ifthen.annotation.judging import add_judging, options_from, validity
+from ifthen.annotation.judging import add_judging, validity
 from ifthen.annotation.ledger import read_answers, read_tasks
+from ifthen.annotation.options import options_from
 from ifthen.annotation.tasks import EVALUATION
 from ifthen.errors import InputError
 from ifthen.evaluation import bootstrap
 from ifthen.evaluation.gold import Gold, Pair, select_gold
 from ifthen.evaluation.predictions import TAILS_SCORED, Predictions
+from ifthen.graph.words import fold
 from ifthen.knowledge import Triple, in_relation_order, is_none, select_relations
 from ifthen.models.folder import event_digest
 
@@ -115,11 +117,12 @@ def add_comparison(db: Connection, gold: Gold, systems: Sequence[Predictions], j
     pools: dict[Pair, set[str]] = {pair: set() for pair in gold.references}
     for name, by_pair in lists.items():
         for pair, tails in by_pair.items():
-            options = options_from(tails, pair.relation)
+            options = options_from(tail for tail in tails if not is_none(tail))
             pools[pair].update(options)
             db.execute("INSERT INTO lists VALUES (?, ?, ?, ?)", (name, *pair, json.dumps(options)))
     for task in read_tasks(db, "kind = ?", EVALUATION):
-        wanted = not pools.get(Pair(task.event, task.relation), set()).isdisjoint(task.options)
+        pool = set(map(fold, pools.get(Pair(task.event, task.relation), ())))
+        wanted = not pool.isdisjoint(map(fold, task.options))
         db.execute("UPDATE tasks SET wanted = ? WHERE key = ?", (wanted, task.key))
     return add_judging(db, EVALUATION, pools, judges=judges, seed=gold.seed)
 
@@ -140,7 +143,8 @@ def read_results(db: Connection) -> Results:
     shares: defaultdict[str, dict[Pair, list[float]]] = defaultdict(dict)
     for name, event, relation, tails in db.execute("SELECT * FROM lists ORDER BY rowid"):
         pair = Pair(event, relation)
-        if judged := [valid[pair, tail] for tail in json.loads(tails) if (pair, tail) in valid]:
+        options = map(fold, json.loads(tails))
+        if judged := [valid[pair, option] for option in options if (pair, option) in valid]:
             shares[name][pair] = judged
     scores = {
         name: {pair: 100 * fmean(judged) for pair, judged in lists.items()}

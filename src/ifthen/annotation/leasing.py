@@ -1,5 +1,6 @@
 """Handing tasks out: a lease holds one of a task's places for one worker, for a while."""
 
+import json
 from itertools import chain
 from sqlite3 import Connection
 
@@ -35,6 +36,14 @@ _BEGUN = _AVAILABLE.format(
     order="(SELECT expires FROM leases WHERE task = key AND worker = :worker) DESC",
 )
 _OLDEST = _AVAILABLE.format(which="TRUE", order="id")
+# So that they are not searched again, and `status` knows that they need someone else.
+_NOTE_OWN = "REPLACE INTO leases VALUES (?, ?, NULL, 0, 'own')"
+_SKIPPED = f"""
+    SELECT {TASK_COLUMNS} FROM tasks JOIN leases AS own ON own.task = key
+    WHERE own.worker = :worker AND own.declined = 'skipped' AND wanted AND {_HAS_ROOM}
+    AND NOT (SELECT excluded FROM workers WHERE name = :worker)
+    ORDER BY own.rowid DESC
+"""
 
 
 def lease(db: Connection, worker: str, now: float) -> Task | None:
@@ -48,8 +57,7 @@ def lease(db: Connection, worker: str, now: float) -> Task | None:
         if task := as_shown(db, candidate, worker):
             break
         own.append((candidate.key, worker))
-    # Noted, so that they are not searched again and `status` knows that they need someone else.
-    db.executemany("REPLACE INTO leases VALUES (?, ?, NULL, 0, 'own')", own)
+    db.executemany(_NOTE_OWN, own)
     if task:
         db.execute(
             """INSERT INTO leases (task, worker, opened, expires)
@@ -91,6 +99,39 @@ def submit(db: Connection, worker: str, key: str, reply: Reply, now: float) -> b
 
 
 def skip(db: Connection, worker: str, key: str) -> None:
-    """Give a task back to the others, for good."""
+    """Give a task back to the others. It comes to this worker again only by `resume`."""
     change = "UPDATE leases SET declined = 'skipped', expires = 0 WHERE task = ? AND worker = ?"
     db.execute(change, (key, worker))
+
+
+def skipped(db: Connection, worker: str, now: float) -> list[Task]:
+    """Return the tasks that a worker has skipped and that still have room, the newest first."""
+    return [to_task(row) for row in db.execute(_SKIPPED, {"worker": worker, "now": now})]
+
+
+def resume(db: Connection, worker: str, key: str, now: float) -> None:
+    """Undo `skip`, so that the task is the worker's next one."""
+    task = given_task(db, worker, key)
+    values = {"worker": worker, "key": key, "expires": now + read_settings(db).lease_seconds}
+    own = "task = :key AND worker = :worker AND declined = 'skipped'"
+    if task.key in (other.key for other in skipped(db, worker, now)):
+        change = "UPDATE leases SET declined = NULL, opened = NULL, expires = :expires"
+        db.execute(f"{change} WHERE {own}", values)
+    elif db.execute(f"SELECT 1 FROM leases WHERE {own}", values).fetchone():
+        raise TaskTakenError("That task has gone to other people since you skipped it.")
+
+
+def note_own_tasks(db: Connection, kind: str) -> None:
+    """Keep the open tasks of a kind from those who wrote all that they judge."""
+    writers = db.execute(
+        f"""SELECT {TASK_COLUMNS}, (
+            SELECT json_group_array(DISTINCT worker) FROM tasks AS written
+            JOIN answers ON task = written.key
+            WHERE written.folded = tasks.folded AND tails != '{{}}'
+        ) FROM tasks WHERE kind = ? AND wanted AND missing""",
+        (kind,),
+    ).fetchall()
+    for *row, names in writers:
+        task = to_task(row)
+        own = [name for name in json.loads(names) if not as_shown(db, task, name)]
+        db.executemany(_NOTE_OWN, [(task.key, name) for name in own])

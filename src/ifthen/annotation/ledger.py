@@ -11,13 +11,13 @@ from sqlite3 import Connection
 from typing import Any
 
 from ifthen.annotation.coreference import kept_readings
+from ifthen.annotation.options import judged_as
 from ifthen.annotation.tasks import (
     COREFERENCE,
     WRITING,
     Answer,
     Reply,
     Task,
-    as_option,
     checked_tails,
     new_task,
 )
@@ -91,8 +91,9 @@ def as_shown(db: Connection, task: Task, worker: str) -> Task | None:
         return task
     # The plus keeps SQLite from searching all the worker's answers, in place of the event's.
     written = read_answers(db, "folded = ? AND +worker = ?", fold(task.event), worker)
-    own = {as_option(t, task.relation) for a in written for t in a.tails.get(task.relation, ())}
-    others = tuple(option for option in task.options if option not in own)
+    tails = (tail for answer in written for tail in answer.tails.get(task.relation, ()))
+    own = {option for tail in tails for option in judged_as(tail, task.relation)}
+    others = tuple(option for option in task.options if fold(option) not in own)
     return replace(task, options=others) if others else None
 
 

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from ifthen.annotation import comparison, leasing, workers
+from ifthen.annotation.addresses import SERVER, Addresses, note_address, read_addresses
 from ifthen.annotation.database import creating, read_settings, transaction
 from ifthen.annotation.events import add_events, as_event
 from ifthen.annotation.exchange import label_studio, sheets
@@ -19,8 +20,8 @@ from ifthen.annotation.exchange.returned import Imported, store_returned
 from ifthen.annotation.judging import add_validation
 from ifthen.annotation.ledger import read_answers, read_tasks
 from ifthen.annotation.quality import Quality, assess
-from ifthen.annotation.status import Status, read_status
-from ifthen.annotation.tasks import KINDS, Reply, Task
+from ifthen.annotation.status import Status, read_status, warn_of_small_team, warn_of_undecided
+from ifthen.annotation.tasks import EVALUATION, KINDS, VALIDATION, Reply, Task
 from ifthen.errors import InputError, closest_match
 from ifthen.evaluation import Gold, Predictions
 from ifthen.files.reading import read_table
@@ -80,10 +81,25 @@ class Project:
         with self._writing() as db:
             return add_events(db, checked, coreference=coreference)
 
-    def invite(self, names: Iterable[str]) -> dict[str, str]:
-        """Return the token of each worker's private link. It cannot be looked up again."""
+    def invite(self, names: Iterable[str], *, url: str | None = None) -> dict[str, str]:
+        """Return the token of each worker's private link. It cannot be looked up again.
+
+        `url` is where the links will lead. It is kept, for the server to check.
+        """
         with self._writing() as db:
-            return {name: workers.invite(db, name) for name in _several(names)}
+            tokens = {name: workers.invite(db, name) for name in _several(names)}
+            for name in tokens:
+                note_address(db, workers.find_worker(db, name), url)
+            return tokens
+
+    def addresses(self) -> Addresses:
+        """Return where the links lead, and where the project was last served."""
+        with transaction(self.path) as db:
+            return read_addresses(db)
+
+    def note_served(self, url: str) -> None:
+        with self._writing() as db:
+            note_address(db, SERVER, url)
 
     def revoke(self, name: str) -> None:
         """Make a worker's link open nothing. Their answers still count."""
@@ -130,9 +146,24 @@ class Project:
             return leasing.submit(db, workers.find_worker(db, worker), task, reply, time.time())
 
     def skip(self, worker: str, task: str) -> None:
-        """Give a leased task back to the others, for good."""
+        """Give a leased task back to the others. Only `resume` brings it to this worker again."""
         with self._writing() as db:
             leasing.skip(db, workers.find_worker(db, worker), task)
+
+    def skipped(self, worker: str) -> list[Task]:
+        """Return the tasks that a worker has skipped and can still resume, the newest first."""
+        with self._turn, transaction(self.path) as db:
+            return leasing.skipped(db, workers.find_worker(db, worker), time.time())
+
+    def resume(self, worker: str, task: str) -> None:
+        """Undo `skip`, unless others have filled the task meanwhile."""
+        with self._writing() as db:
+            leasing.resume(db, workers.find_worker(db, worker), task, time.time())
+
+    def answers_from(self, worker: str) -> int:
+        """Return how many tasks a worker has answered."""
+        with self._turn, transaction(self.path) as db:
+            return workers.count_answers(db, worker)
 
     def status(self) -> Status:
         with transaction(self.path) as db:
@@ -143,7 +174,9 @@ class Project:
         _check_range("The sample", 1 if sample is None else sample, 1, math.inf)
         _check_range("The number of judges", judges, 1, MAX_QUOTA)
         with self._writing() as db:
-            return add_validation(db, sample=sample, judges=judges, seed=seed)
+            added = add_validation(db, sample=sample, judges=judges, seed=seed)
+            warn_of_small_team(db, VALIDATION, judges)
+            return added
 
     def quality(self, *, pay: float | None = None) -> Quality:
         """Report on the answers so far. `pay` stands in for the project's own."""
@@ -160,7 +193,9 @@ class Project:
         """
         _check_range("The number of judges", judges, 1, MAX_QUOTA)
         with self._writing() as db:
-            return comparison.add_comparison(db, gold, systems, judges)
+            added = comparison.add_comparison(db, gold, systems, judges)
+            warn_of_small_team(db, EVALUATION, judges)
+            return added
 
     def results(self) -> comparison.Results:
         with transaction(self.path) as db:
@@ -200,7 +235,9 @@ class Project:
         columns = (*sheets.COLUMNS, *label_studio.COLUMNS)
         with read_table(source, columns=columns) as table, self._writing() as db:
             read = label_studio.read_export if label_studio.is_export(table) else sheets.read_sheet
-            return store_returned(db, table, partial(read, db, table, worker))
+            imported = store_returned(db, table, partial(read, db, table, worker))
+            warn_of_undecided(db)
+            return imported
 
     def export(self, output: FilePath | Graph) -> int:
         """Write the tails that count, with "none" and their workers. Return how many.
@@ -209,6 +246,7 @@ class Project:
         """
         with transaction(self.path) as db:
             answers, identity = read_answers(db, "counted AND wanted"), read_settings(db).identity
+            warn_of_undecided(db)
         rows = [
             (answer.task.event, relation, tail, answer.worker)
             for answer in answers

@@ -8,7 +8,8 @@ from typing import Any
 
 from ifthen.annotation.agreement import Agreement, measure_agreement
 from ifthen.annotation.flags import FLAGS, Flag, find_flags
-from ifthen.annotation.judging import options_from, validity
+from ifthen.annotation.judging import validity
+from ifthen.annotation.options import judged_as
 from ifthen.annotation.tasks import KINDS, VALIDATION, Answer
 from ifthen.evaluation.gold import Pair
 from ifthen.knowledge import NONE, RELATIONS_BY_NAME
@@ -124,8 +125,9 @@ def _validated(
     for answer in answers:
         for relation, tails in answer.tails.items():
             if (pair := Pair(answer.task.event, relation)) in judged:
-                options = options_from(tails, relation)
-                yield from (verdicts[pair, o] for o in options if (pair, o) in verdicts)
+                for tail in tails:
+                    options = [o for o in judged_as(tail, relation) if (pair, o) in verdicts]
+                    yield from (verdicts[pair, option] for option in options[:1])
 
 
 def _pace(answers: Sequence[Answer], pay: float | None) -> Pace:

@@ -6,10 +6,26 @@ from dataclasses import astuple, dataclass
 from ifthen.annotation.comparison import MIN_EVENTS, Difference, Estimate, Results
 from ifthen.annotation.flags import FLAGS
 from ifthen.annotation.quality import Pace, Quality
-from ifthen.annotation.status import Status, Worker
+from ifthen.annotation.status import Status, Undecided, Worker
 
 _SIGNIFICANT = 0.05
 _UNKNOWN = "-"
+_UNDECIDED_SHOWN = 50
+_TERMS = {
+    "missing": "answers that are still needed",
+    "leased": "places held by workers who have a task open now",
+    "items": "options and yes-or-no questions that at least two workers answered",
+    "pairwise": "how often two workers give the same verdict",
+    "alpha": "Krippendorff's agreement beyond chance: 1 is perfect, 0 no better than guessing",
+    "hourly pay": "the pay for a task, over the mean time on one",
+    "valid": "the share of judges who accept their tails",
+    "agrees": "how often their verdict is another worker's too",
+    "none": "how often they say that a question does not apply",
+    "copied": "answers that repeat the event, the example or another answer",
+    "junk": "answers with mashed keys or evasions",
+    "rushed": "answers sent sooner than they could be read and typed",
+    "p": "how often chance alone would give a difference so large",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +36,11 @@ class Section:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
+
+    @property
+    def terms(self) -> dict[str, str]:
+        """What the columns mean whose names do not say it."""
+        return {name: _TERMS[name] for name in self.header if self.rows and name in _TERMS}
 
 
 def status_report(status: Status) -> Iterator[Section]:
@@ -34,12 +55,29 @@ def status_report(status: Status) -> Iterator[Section]:
         [[kind, *(f"{n:,}" for n in astuple(counts))] for kind, counts in status.kinds.items()],
         notes,
     )
+    if status.undecided:
+        yield _undecided(status.undecided)
     yield Section(
         "Workers",
         ("worker", "standing", "answers", "skipped"),
         [[w.name, _standing(w), f"{w.answers:,}", f"{w.skipped:,}"] for w in status.workers],
         () if status.workers else ["Nobody is invited yet: see `ifthen annotate invite`."],
     )
+
+
+def _undecided(events: Sequence[Undecided]) -> Section:
+    def support(found: Undecided) -> str:
+        votes = (f"{reading}: {n} of {found.voters}" for reading, n in found.votes.items() if n)
+        return "; ".join(votes) or "nobody accepted any"
+
+    notes = [
+        f"Events that get no writing tasks, as no reading won their vote: {len(events):,}. "
+        "To keep one, add the reading that you mean with `ifthen annotate add --no-coreference`."
+    ]
+    if len(events) > _UNDECIDED_SHOWN:
+        notes.append("`ifthen annotate status --json` lists all.")
+    rows = [[found.event, support(found)] for found in events[:_UNDECIDED_SHOWN]]
+    return Section("Votes with no majority", ("event", "readings"), rows, notes)
 
 
 def quality_report(quality: Quality) -> Iterator[Section]:

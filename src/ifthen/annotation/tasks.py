@@ -6,16 +6,15 @@ A task asks either for tails of some relations, or for a vote on each of its opt
 import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from ifthen.datasets.answers import checked_text
 from ifthen.errors import InputError
 from ifthen.graph.words import fold
-from ifthen.knowledge import NONE, RELATIONS_BY_NAME, is_none
-from ifthen.text.tails import clean_tail
+from ifthen.knowledge import NONE, RELATIONS_BY_NAME
 
 MAX_TAILS = 4
 MAX_TAIL_CHARACTERS = 300
+_NOTHING = (NONE, "n/a")  # Not "nan", as in data files: from a person, that is a word.
 
 WRITING = {
     "intent-reaction": ("xIntent", "xReact", "oReact"),
@@ -80,24 +79,18 @@ def new_task(kind: str, event: str, *, relation: str = "", options: Sequence[str
     return Task(key=key, kind=kind, event=event, relation=relation, options=tuple(options))
 
 
-@lru_cache(2**16)
-def as_option(tail: str, relation: str) -> str:
-    """Spell a tail for judges, so that capitals and full stops do not give its author away."""
-    return clean_tail(tail, relation) or " ".join(tail.split())
-
-
 def checked_tails(task: Task, reply: Reply) -> dict[str, list[str]]:
     """Return one to four different tails, or "none" alone, for each of the task's relations."""
-    return {name: _checked(name, reply.tails.get(name, ())) for name in task.relations}
+    return {name: checked_answers(name, reply.tails.get(name, ())) for name in task.relations}
 
 
-def _checked(relation: str, typed: Iterable[str]) -> list[str]:
+def checked_answers(relation: str, typed: Iterable[str]) -> list[str]:
     asked = f'"{RELATIONS_BY_NAME[relation].question}"'
     distinct: dict[str, str] = {}
     for text in typed:
         if tail := " ".join(text.split()):
             checked_text(tail, f"answer to {asked}", MAX_TAIL_CHARACTERS)
-            tail = NONE if is_none(tail) else tail
+            tail = NONE if fold(tail) in _NOTHING else tail
             distinct.setdefault(fold(tail), tail)
     if not distinct:
         raise InputError(f'{asked} has no answer. Write one, or "none" if nothing applies.')

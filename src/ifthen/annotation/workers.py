@@ -39,6 +39,11 @@ def holder(db: Connection, token: str) -> str | None:
     return str(found[0]) if found else None
 
 
+def count_answers(db: Connection, name: str) -> int:
+    query = "SELECT count(*) FROM answers WHERE worker = ?"
+    return int(db.execute(query, (find_worker(db, name),)).fetchone()[0])
+
+
 def revoke(db: Connection, name: str) -> None:
     name = find_worker(db, name)
     db.execute("UPDATE workers SET link = NULL WHERE name = ?", (name,))

@@ -78,6 +78,96 @@ def test_what_was_typed_outlasts_a_failed_request_a_reload_and_its_lease(site, p
     expect(page.locator("h1")).to_have_text("No tasks for you now")
 
 
+@pytest.fixture
+def writing(site, page):
+    """Ann's page, at the first of eight writing tasks."""
+    site.project.add(EVENTS)
+    page.goto(site.links["ann"])
+    return page
+
+
+def field(page, relation):
+    return page.locator(f'[name="{relation}"]').first
+
+
+def choice(page, relation, value):
+    return page.locator(f'[name="{relation}-applies"][value="{value}"]')
+
+
+def test_what_is_typed_after_a_click_on_yes_or_no_lands_in_a_field(site, writing, tmp_path):
+    writing.get_by_text("Yes", exact=True).first.click()
+    writing.keyboard.type("nourish anyone")
+    choice(writing, "xIntent", "yes").focus()
+    writing.keyboard.type("not to go hungry")
+    choice(writing, "xIntent", "no").click()
+    writing.keyboard.type("happy")
+    expect(choice(writing, "xIntent", "no")).to_be_checked()
+    choice(writing, "xIntent", "yes").check()
+    choice(writing, "oReact", "yes").focus()
+    writing.keyboard.type("hungry")
+    writing.get_by_role("button", name="Send").press("Control+Enter")
+    expect(writing.get_by_role("status")).to_contain_text("saved. You have sent 1 so far")
+    assert exported(site, tmp_path) == [
+        ("xIntent", "nourish anyone"),
+        ("xIntent", "not to go hungry"),
+        ("xReact", "happy"),
+        ("oReact", "hungry"),
+    ]
+
+
+def test_a_double_click_skips_one_task_which_comes_back_with_its_draft(site, writing):
+    field(writing, "xReact").fill("proud")
+    skip = writing.get_by_role("button", name="Skip")
+    # Animations stand still, so that the second click is never too late.
+    clock = writing.context.new_cdp_session(writing)
+    clock.send("Animation.enable")
+    clock.send("Animation.setPlaybackRate", {"playbackRate": 0})
+    with writing.expect_navigation():
+        skip.click()
+    skip.click(force=True)
+    clock.send("Animation.setPlaybackRate", {"playbackRate": 1})
+    assert site.project.status().workers[0].skipped == 1
+    writing.get_by_role("button", name="Undo").click()
+    expect(field(writing, "xReact")).to_have_value("proud")
+    assert site.project.status().workers[0].skipped == 0
+
+
+def test_missing_and_overlong_answers_are_marked_and_nothing_is_cut(writing, check_accessible):
+    writing.context.grant_permissions(["clipboard-read", "clipboard-write"])
+
+    def paste(relation, text):
+        writing.evaluate("text => navigator.clipboard.writeText(text)", text)
+        field(writing, relation).press("Control+v")
+
+    paste("xReact", "glad " * 70)
+    expect(field(writing, "xReact")).to_have_value("glad " * 70)
+    expect(writing.locator("#fault-xReact")).to_contain_text("the limit is 300")
+    choice(writing, "oReact", "yes").check()
+    writing.click("button.primary")
+    marks = ["Answer Yes or No", "limit of 300", "has no answer"]
+    expect(writing.locator(".fault")).to_contain_text(marks)
+    expect(choice(writing, "xIntent", "yes")).to_be_focused()
+    expect(field(writing, "oReact")).to_have_attribute("aria-invalid", "true")
+    check_accessible(writing)
+
+    paste("oReact", "hungry\r\ngrateful\n")
+    expect(writing.locator('[name="oReact"]').nth(1)).to_have_value("grateful")
+    expect(writing.locator("#fault-oReact")).to_be_empty()
+
+
+def test_the_owners_tables_fit_a_phone_and_explain_their_terms(site, page):
+    site.project.add([*EVENTS, "PersonX hugs PersonY"])
+    work(site.project, "ann", accept=lambda _: False)
+    page.set_viewport_size(PHONE)
+    page.goto(site.owner)
+    edges = page.locator("td").evaluate_all(
+        "all => all.map(td => td.getBoundingClientRect().right)"
+    )
+    assert max(edges) <= PHONE["width"]
+    expect(page.get_by_role("region", name="Progress")).to_contain_text("leased: places held")
+    expect(page.get_by_role("region", name="no majority")).to_contain_text("Someone hugs someone")
+
+
 class Team:
     """Simulated workers, who do the first task of each kind in the browser."""
 

@@ -104,3 +104,17 @@ def test_answers_stay_text_on_every_page(site, client, form):
         site.project.skip("bob", task.key)
     for page in (refused, client.get(site.links["bob"]), client.get(site.owner)):
         assert "&lt;" in page.text and "<b>" not in page.text and "<script>" not in page.text
+
+
+def test_serve_tells_of_links_that_lead_elsewhere_and_invite_follows_it(
+    cli, launch, client, tmp_path
+):
+    path = tmp_path / "team.db"
+    cli("annotate", "create", path)
+    cli("annotate", "invite", path, "ann")
+    server = launch("annotate", "serve", path, "--port", 0)
+    assert "links of ann lead to http://127.0.0.1:8100" in server.log.read_text()
+    link = cli("annotate", "invite", path, "bob").stdout.split()[-1]
+    assert link.startswith(server.url) and "No tasks" in client.get(link).text
+    elsewhere = cli("annotate", "invite", path, "cy", "--url", "http://127.0.0.1:8100")
+    assert f"last ran at {server.url}" in elsewhere.stderr

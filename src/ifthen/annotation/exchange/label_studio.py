@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ifthen.annotation.exchange.returned import Refuse, Returned, checked_seconds
+from ifthen.annotation.exchange.returned import NO_WORKER, Refuse, Returned, checked_seconds
 from ifthen.annotation.ledger import find_task
 from ifthen.annotation.tasks import MAX_TAILS, WRITING, Reply, Task
 from ifthen.annotation.wording import (
@@ -125,7 +125,7 @@ def _annotator(completed_by: Any) -> str:
     """Name a user by their address, or by their number where an export has only that."""
     user = completed_by if isinstance(completed_by, dict) else {"id": completed_by}
     if not user.get("email") and user["id"] is None:
-        raise InputError("An annotation names no worker. Pass --worker.")
+        raise InputError(NO_WORKER)
     return str(user.get("email") or f"label-studio-{user['id']}")
 
 

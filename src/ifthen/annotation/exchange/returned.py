@@ -12,6 +12,8 @@ from ifthen.annotation.workers import enrol
 from ifthen.errors import InputError
 from ifthen.files.table import Table, cell_text
 
+NO_WORKER = "The answer names no worker."
+
 Refuse = Callable[[int, str], None]
 """Told the line of a fault, and what it is."""
 

@@ -7,7 +7,7 @@ from functools import cache, partial
 from sqlite3 import Connection
 from typing import Any
 
-from ifthen.annotation.exchange.returned import Refuse, Returned, checked_seconds
+from ifthen.annotation.exchange.returned import NO_WORKER, Refuse, Returned, checked_seconds
 from ifthen.annotation.ledger import as_shown, find_task
 from ifthen.annotation.tasks import MAX_TAILS, Reply, Task
 from ifthen.annotation.wording import RELEVANCE, choice_question, question
@@ -66,12 +66,12 @@ def read_sheet(
         try:
             if record.error:
                 raise InputError(record.error)
-            if not any(answers := [cell_text(cells.get(name)) for name in _ANSWERS]):
+            if not any(answers := [_answer(cells.get(name)) for name in _ANSWERS]):
                 continue
             task = task_of(key)
             item = _item(task, cells)
             if not (name := cell_text(cells.get("worker")) or worker):
-                raise InputError("The row names no worker. Fill that in, or pass --worker.")
+                raise InputError(NO_WORKER)
             if task.options and fold(" ".join(answers)) not in _VERDICTS:
                 raise InputError(f"Write yes or no, and not {' '.join(answers).strip()[:40]!r}.")
             row = _Row(record.line, answers, checked_seconds(cells.get("seconds")))
@@ -91,6 +91,12 @@ def read_sheet(
             continue
         seconds = max((row.seconds for row in rows.values() if row.seconds), default=None)
         yield Returned(line=line, task=task, worker=name, reply=_reply(task, rows), seconds=seconds)
+
+
+def _answer(cell: object) -> str:
+    """A data frame writes "nan" or "NaN" for an empty cell. "Nan" is somebody's grandmother."""
+    text = cell_text(cell)
+    return "" if text in ("nan", "NaN") else text
 
 
 def _item(task: Task, cells: Mapping[str, Any]) -> str:

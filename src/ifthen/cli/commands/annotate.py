@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ifthen.cli import options
+from ifthen.cli.annotation_links import checked_url, link_address, misdirection
 from ifthen.cli.annotation_views import print_report
 from ifthen.cli.commands.evaluate import gold_triples, run_models
 from ifthen.cli.output import print_json, printable, say
@@ -75,15 +76,19 @@ def invite(
     path: ProjectPath,
     names: Annotated[list[str], typer.Argument(help="A name or address for each worker.")],
     url: Annotated[
-        str, typer.Option(help="Where workers will reach the server.")
-    ] = f"http://127.0.0.1:{_PORT}",
+        str | None,
+        typer.Option(help="Where workers will reach the server. Default: where it last ran."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Print a private link for each worker. Links are shown only this once."""
-    if not url.startswith(("http://", "https://")):
-        raise InputError(f"--url must begin with http:// or https://, unlike {url!r}.")
-    tokens = _open(path).invite(names)
-    links = {name: f"{url.rstrip('/')}/work/{token}" for name, token in tokens.items()}
+    project = _open(path)
+    served = project.addresses().served
+    url = checked_url(url or link_address(served, _PORT))
+    tokens = project.invite(names, url=url)
+    links = {name: f"{url}/work/{token}" for name, token in tokens.items()}
+    if served and (fault := misdirection(url, served, hosts=["*"])):
+        say(f"warning: These links lead to {url}, but the server last ran at {served}. {fault}")
     if as_json:
         print_json({"links": links})
     else:
@@ -113,11 +118,15 @@ def serve(
         from ifthen.web.running import Server, is_loopback, listen, url_of
 
     project, owner = _open(path), secrets.token_hex(16)
-    project.status()  # refuses a file that is no project
+    links = project.addresses().links  # refuses a file that is no project
     pages = create_app(project, owner_token=owner, access=Access(hosts=tuple(allow_host or ())))
     with listen(host, port) as listener:
         if not is_loopback(host):
             say("warning: Links travel unencrypted. Beyond a trusted network, add an HTTPS proxy.")
+        project.note_served(url_of(listener))
+        for url, names in links.items():
+            if fault := misdirection(url, url_of(listener), hosts=allow_host or ()):
+                say(f"warning: The links of {', '.join(names)} lead to {url}. {fault}")
         typer.echo(f"Serving at {url_of(listener)} until Ctrl-C.")
         typer.echo(f"Your own page, for this run: {url_of(listener)}/owner/{owner}")
         Server(pages).run_on(listener)
@@ -242,16 +251,18 @@ def import_answers(
     as_json: options.Json = False,
 ) -> None:
     """Take in returned answers: all of them, or none if any line is bad."""
-    from ifthen.annotation.exchange.returned import ReturnedFileError
+    from ifthen.annotation.exchange.returned import NO_WORKER, ReturnedFileError
 
     try:
         imported = _open(path).import_answers(file, worker=worker)
     except ReturnedFileError as error:
+        hint = " Pass --worker." if any(NO_WORKER in fault for fault in error.problems) else ""
         if len(error.problems) == 1:
-            raise
+            raise InputError(f"{error}{hint}") from error
         for problem in error.problems[:_FAULTS_SHOWN]:
             say(f"error: {problem}")
-        raise InputError(f"Nothing was imported. Faults: {len(error.problems):,}.") from error
+        count = len(error.problems)
+        raise InputError(f"Nothing was imported. Faults: {count:,}.{hint}") from error
     if as_json:
         print_json(asdict(imported))
         return

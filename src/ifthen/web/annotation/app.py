@@ -35,6 +35,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals.update(wording=wording, tasks=tasks)
 _TEMPLATES.filters.update(mark_people=_mark_people)
+_SKIPPED_SHOWN = 20
 _NO_SUCH_LINK = "This link opens nothing. Ask whoever invited you for a new one"
 
 
@@ -55,17 +56,44 @@ def create_app(project: Project, *, owner_token: str, access: Access) -> FastAPI
     def home() -> Response:
         return _page("message", title="Welcome", message="Open the link that you were sent.")
 
+    def work_page(
+        worker: str,
+        task: tasks.Task | None,
+        status: int = 200,
+        *,
+        form: Form | None = None,
+        after: str = "",
+        problem: str = "",
+    ) -> Response:
+        return _page(
+            "task" if task else "idle",
+            status,
+            worker=worker,
+            task=task,
+            form=form or Form(),
+            faults=form.faults(task) if form and task else {},
+            problem=problem,
+            after=after,
+            # A refused form must come back even when the project cannot be read.
+            sent=None if status >= 500 else project.answers_from(worker),
+            skipped=[] if form else project.skipped(worker)[:_SKIPPED_SHOWN],
+        )
+
     @app.get("/work/{token}")
-    def show_task(token: str) -> Response:
+    def show_task(token: str, after: str = "") -> Response:
+        """`after` is what led here: "send", "resume", "taken" or the key of a skipped task."""
         worker = invited(token)
-        if task := project.next_task(worker):
-            return _page("task", worker=worker, task=task, form=Form(), problem=None)
-        message = "Thank you. More may come as others finish theirs: open this link again later."
-        return _page("message", worker=worker, title="No tasks for you now", message=message)
+        return work_page(worker, project.next_task(worker), after=after)
 
     @app.post("/work/{token}")
     def take_reply(token: str, form: Annotated[Form, Depends(_read_form)]) -> Response:
         worker = invited(token)
+        if key := form.value("resume"):
+            try:
+                project.resume(worker, key)
+            except TaskTakenError:
+                return RedirectResponse(f"/work/{token}?after=taken", 303)
+            return RedirectResponse(f"/work/{token}?after=resume", 303)
         task = project.given_task(worker, form.value("task"))
         try:
             if form.value("skip"):
@@ -75,8 +103,9 @@ def create_app(project: Project, *, owner_token: str, access: Access) -> FastAPI
         except IfThenError as error:
             refusal = as_refusal(error)
             status = 409 if isinstance(error, TaskTakenError) else refusal.status
-            return _page("task", status, worker=worker, task=task, form=form, problem=str(refusal))
-        return RedirectResponse(f"/work/{token}", 303)
+            return work_page(worker, task, status, form=form, problem=str(refusal))
+        after = task.key if form.value("skip") else "send"
+        return RedirectResponse(f"/work/{token}?after={after}", 303)
 
     @app.get("/owner/{token}")
     def show_progress(token: str) -> Response:
@@ -100,5 +129,5 @@ async def _error_page(_: Request, error: Exception) -> Response:
     return _page("message", refusal.status, title="That did not work", message=str(refusal))
 
 
-def _page(name: str, status: int = 200, **shown: object) -> Response:
+def _page(name: str, status: int = 200, /, **shown: object) -> Response:
     return HTMLResponse(_TEMPLATES.get_template(f"{name}.html").render(shown), status)
