@@ -12,6 +12,7 @@ from ifthen.reasoning.plausibility import Judge, Support
 from ifthen.text.people import Binding
 from ifthen.text.tails import clean_tail
 from ifthen.text.tails.predicates import predicate_of, rename
+from ifthen.text.tails.rendering import to_template
 
 Reading = list[Triple]
 """One claim, under each relation that could express it."""
@@ -50,6 +51,19 @@ def cause_and_effect(cause: Binding, effect: Binding) -> list[Reading]:
         _as_tail(effect, cause, own=_OWN_EFFECTS, others=_OTHERS_EFFECTS, things="xEffect"),
         _as_tail(cause, effect, own=_OWN_CAUSES, others=(), things="xNeed"),
     ]
+
+
+def as_sentence(told: Binding, given: Binding) -> str:
+    """Write one event whole as a tail of another, with that one's variables for its people."""
+    variables = {_key(given, variable): variable for variable in given.cast}
+    free = (variable for variable in VARIABLES if variable not in given.cast)
+    words = {
+        variable: variables.get(_key(told, variable))
+        or (person.called if person.kind == "role" else next(free, "someone"))
+        for variable, person in told.cast.items()
+        if variable in told.event
+    }
+    return clean_tail(to_template(rename(told.event, words), given), "isBefore") or told.event
 
 
 def weigh_claims(judge: Judge, claims: Sequence[Sequence[Reading]]) -> list[tuple[Reason, ...]]:

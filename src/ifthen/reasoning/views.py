@@ -24,7 +24,7 @@ class View(NamedTuple):
     context: Context = None
 
     def check(self, model: Model) -> tuple[str, ...]:
-        """Refuse what is malformed or more than the model can follow. Return the context's parts."""
+        """Refuse what is malformed or beyond the model. Return the context's parts."""
         if self.about is not None:
             check_text(self.about, "person to ask about")
             if self.people is not None:

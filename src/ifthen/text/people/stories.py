@@ -39,7 +39,9 @@ def bind_together(first: Binding, text: str) -> Binding:
         mention.label: who for who, mentions in before.mentions.items() for mention in mentions
     }
     # Where two variables turn out to be one person, the earlier stands for them.
-    known = {labels.get(first.people[v]): who for v, who in reversed(first.cast.items())}
+    known = {
+        labels.get(first.people.get(v, who.called)): who for v, who in reversed(first.cast.items())
+    }
     bound = after.bind()
     cast = {v: known.get(who, who.person) for v, who in zip(VARIABLES, after.cast, strict=False)}
     return replace(bound, text=text, cast=cast)
