@@ -79,9 +79,9 @@ def test_a_run_survives_one_worker_and_can_be_resumed_after_all(infer, dask, tmp
     assert first.poll() is not None
 
     monkeypatch.setattr(cluster, "NO_WORKERS_SECONDS", 2)
-    with pytest.raises(cluster.ClusterError, match=r"no workers .* add --resume"):
+    with pytest.raises(cluster.ClusterError, match=r"no workers .* add `resume=`"):
         infer("b.jsonl", scheduler=address, report=killing(second, CHUNK_ROWS))
-    with pytest.raises(cluster.ClusterError, match=r"Lost the connection .* add --resume"):
+    with pytest.raises(cluster.ClusterError, match=r"Lost the connection .* add `resume=`"):
         infer("b.jsonl", scheduler=address, resume=True, report=killing(scheduler, 1))
     assert infer("b.jsonl", resume=True) == alone
 

@@ -62,7 +62,7 @@ def test_resuming_skips_finished_rows_and_gives_the_same_file(run, interrupted, 
 
 
 def test_a_changed_option_or_input_is_refused_and_nothing_is_lost(run, interrupted, tmp_path):
-    with pytest.raises(InputError, match=r"changed since the run began: -k\."):
+    with pytest.raises(InputError, match=r"changed since the run began: k \(it was 1\)"):
         run(resume=True, k=2)
     original = (tmp_path / "in.txt").read_text()
     (tmp_path / "in.txt").write_text(original.replace("line 190", "lion 190"))
@@ -78,7 +78,7 @@ def test_without_resume_other_options_start_over(run, interrupted, caplog):
 
 
 def test_an_error_midway_says_how_to_go_on(run):
-    with pytest.raises(StorageError, match=r"No room\. .* add --resume"):
+    with pytest.raises(StorageError, match=r"No room\. .* add `resume=`"):
         run(fail_at=1, failure=StorageError("No room."))
 
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from ifthen.graph.words import fold
 from ifthen.knowledge import NONE
-from ifthen.text.lexicon import is_given_name, look_up
 from ifthen.text.tails import clean_tail
+from ifthen.text.words.lexicon import is_given_name, look_up
 
 _VARIABLE = re.compile(r"\bperson ?([xyz])\b(?!-)", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")

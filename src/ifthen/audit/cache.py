@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ifthen.errors import StorageError
-from ifthen.version import __version__
 
 Question = TypeVar("Question")
 
 FORMAT_VERSION = 1
+_ASKED_AS_IN = "0.1.0"  # a release that asks a model differently must not share older answers
 _SECONDS_TO_WAIT_FOR_LOCK = 60
 
 
@@ -50,8 +50,7 @@ class Cache:
 
 
 def key(task: Mapping[str, object], question: object) -> bytes:
-    """Another release may ask differently, so it does not share this one's answers."""
-    spelt = json.dumps([__version__, task, question], sort_keys=True)
+    spelt = json.dumps([_ASKED_AS_IN, task, question], sort_keys=True)
     return hashlib.sha256(spelt.encode()).digest()
 
 

@@ -38,9 +38,9 @@ def open_cluster(
     The function is pickled with every chunk, so it should name what it needs and load that once.
     """
     if (workers is None) == (scheduler is None):
-        raise InputError("Give either --workers or --scheduler, not both.")
+        raise InputError("Give either `workers=` or `scheduler=`, not both.")
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
-        raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
+        raise InputError(f"`workers=` must be from 1 to {MAX_WORKERS}, not {workers}.")
     with needs_extra("cluster", "Running on several workers"):
         import distributed
 

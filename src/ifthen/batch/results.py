@@ -59,6 +59,10 @@ class Results:
         row = self._connection.execute("SELECT content FROM recipe").fetchone()
         return dict(json.loads(row[0])) if row else {}
 
+    def copy_to(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as copy:
+            self._connection.backup(copy)
+
     def restart(self, recipe: Mapping[str, object]) -> None:
         with self._connection:
             self._connection.execute("DELETE FROM results")

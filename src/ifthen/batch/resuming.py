@@ -14,6 +14,8 @@ from ifthen.files.atomic import explain_write_errors, move_into_place
 logger = logging.getLogger(__name__)
 
 SUFFIX = ".partial"
+INPUT, RELEASE = "the input", "ifthen's version"
+_UNSET = ("None", "False", "()", "[]")
 _RESULTS = "results.sqlite"
 _DRAFTS = "draft"
 
@@ -50,7 +52,7 @@ def resumable_output(
             finally:
                 shutil.rmtree(draft.parent, ignore_errors=True)
     except (IfThenError, KeyboardInterrupt) as error:
-        advice = f"The finished rows are kept in {folder}: add --resume to go on."
+        advice = f"The finished rows are kept in {folder}: add `resume=` to go on."
         if has_results and isinstance(error, IfThenError):
             raise type(error)(f"{str(error).replace(str(draft), str(output))} {advice}") from error
         if has_results:
@@ -70,17 +72,47 @@ def _adopt(results: Results, recipe: Mapping[str, object], resume: bool, output:
             logger.warning("There is no unfinished run for %s: starting at the first row.", output)
         results.restart(recipe)
         return
-    stored = results.recipe()
+    stored, wanted = _settings(results.recipe()), _settings(recipe)
+    release = stored.pop(RELEASE, None)
+    is_older = release != wanted.pop(RELEASE, None)
     changed = ", ".join(
-        name for name in {**stored, **recipe} if stored.get(name) != recipe.get(name)
+        name if name == INPUT else f"{name} (it was {stored.get(name, 'not set')})"
+        for name in {**stored, **wanted}
+        if stored.get(name) != wanted.get(name)
     )
     if changed and resume:
+        remedy = (
+            f"Finish it with ifthen {release}, which began it" if is_older else "Change it back"
+        )
         raise InputError(
             f"Cannot resume {output}, for this has changed since the run began: {changed}. "
-            "Change it back, or leave out --resume to start over."
+            f"{remedy}, or leave out `resume=` to start over."
         )
-    if changed:
+    if is_older and resume:
+        logger.warning("The finished rows of %s are as ifthen %s answered them.", output, release)
+    elif is_older:
+        _set_aside(results, output, f"{release}-{output.name}")
+        results.restart(recipe)
+    elif changed:
         logger.warning(
             "Discarding an unfinished run for %s, which differs in: %s.", output, changed
         )
         results.restart(recipe)
+
+
+def _settings(recipe: Mapping[str, object]) -> dict[str, object]:
+    """Leave out what is not set, so that a later release may add options. 0.1.0 named flags."""
+    return {name.lstrip("-"): value for name, value in recipe.items() if str(value) not in _UNSET}
+
+
+def _set_aside(results: Results, output: Path, name: str) -> None:
+    """Keep what another release computed, which this one may be unable to compute again."""
+    folder = output.resolve().with_name(Path(name).name + SUFFIX)
+    with explain_write_errors(folder):
+        folder.mkdir()
+    results.copy_to(folder / _RESULTS)
+    logger.warning(
+        "Starting %s over. The unfinished run of another release is kept in %s, where that "
+        "release can resume it with the output %s.",
+        *(output, folder, folder.stem),
+    )

@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeVar
 
 from ifthen.batch.mapping import Executor, map_rows
 from ifthen.batch.results import open_results
-from ifthen.batch.resuming import resumable_output
+from ifthen.batch.resuming import INPUT, RELEASE, resumable_output
 from ifthen.errors import InputError
 from ifthen.files.atomic import explain_write_errors, is_stream, refuse_overwrite
 from ifthen.files.writing import Destination, output_format
@@ -62,14 +62,14 @@ def run_job(
     with ExitStack() as stack:
         if _is_stream(output):
             if resume:
-                raise InputError("--resume needs --output to name a file.")
+                raise InputError("`resume=` needs `output=` to name a file.")
             results = stack.enter_context(open_results(None))
         else:
             sources = [stack.enter_context(as_file(source)) for source in sources]
             with _without_warnings():
                 total = sum(1 for _ in _rows(job, sources, names))
             checksums = " ".join(_checksum(Path(source)) for source in sources)
-            recipe = {"the input": checksums, "ifthen's version": __version__, **recipe}
+            recipe = {INPUT: checksums, RELEASE: __version__, **recipe}
             unfinished = resumable_output(Path(output), recipe, resume=resume)
             output, results = stack.enter_context(unfinished)
         rows = stack.enter_context(closing(_rows(job, sources, names)))

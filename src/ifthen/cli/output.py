@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _SECONDS_BETWEEN_LOG_LINES = 30
+_KEYWORD = re.compile("`([a-z_]+)=`")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -21,7 +22,8 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    """Write one line to stderr."""
+    """Write one line to stderr. The library names an option as `resume=`, which becomes a flag."""
+    message = _KEYWORD.sub(lambda match: f"--{match[1].replace('_', '-')}", message)
     sys.stderr.write(printable(" ".join(message.splitlines())) + "\n")
     sys.stderr.flush()
 

@@ -108,7 +108,7 @@ def _text_columns(table: Table, column: str | None) -> tuple[int, ...]:
     if len(table.columns) > 1:
         raise InputError(
             f"Cannot tell which column of {table.name} holds the text. "
-            f"Choose one with --column: {listed(table.columns)}."
+            f"Choose one with `column=`: {listed(table.columns)}."
         )
     return (0,)
 

@@ -25,7 +25,7 @@ _GRAPH = DatabaseKind(
     noun="graph",
     application_id=APPLICATION_ID,
     version=VERSION,
-    remedy="Name another file with --graph.",
+    remedy="Name another file.",
 )
 
 
@@ -151,5 +151,5 @@ def _connect(path: Path) -> sqlite3.Connection:
 def _missing(path: Path) -> MissingGraphError:
     return MissingGraphError(
         f"There is no graph at {path}. Make one with `ifthen graph import FILE` or "
-        "`ifthen graph fetch atomic`, or name another with --graph."
+        "`ifthen graph fetch atomic`, or name another."
     )

@@ -86,8 +86,8 @@ def assign_splits(connection: Connection, *, seed: int, overwrite: bool) -> None
             settled[_group(text)][split] += 1
     if not waiting:
         raise InputError(
-            "Every event has a split already. Use --check to look for leaks in it, "
-            "or --overwrite to split afresh."
+            "Every event has a split already. Check it for leaks, "
+            "or pass `overwrite=` to split afresh."
         )
     free = {group: len(events) for group, events in waiting.items() if group not in settled}
     chosen = _deal(free, seed) | {group: max(n, key=n.__getitem__) for group, n in settled.items()}

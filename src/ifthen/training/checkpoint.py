@@ -78,10 +78,17 @@ class Checkpoint:
         try:
             with safe_open(self.path, "pt") as file:
                 state = self._read_state(json.loads(file.metadata()["ifthen"]))
+                shapes = {key: file.get_slice(key).get_shape() for key in file.keys()}  # noqa: SIM118
                 for name, weight in _weights(network).items():
+                    if shapes.get(f"network.{name}") != list(weight.shape):
+                        raise StorageError(
+                            f"{self.path} holds another network than this ifthen builds, and was "
+                            "left as it is. Finish it with the release that began it, whose model "
+                            "this one can use, or start again with `force=`."
+                        )
                     weight.copy_(file.get_tensor(f"network.{name}"))
                 moments: dict[int, dict[str, Tensor]] = {}
-                for key in file.keys():  # noqa: SIM118 - not a mapping
+                for key in shapes:
                     if key.startswith("optimizer."):
                         _, index, name = key.split(".")
                         moments.setdefault(int(index), {})[name] = file.get_tensor(key).clone()
@@ -89,7 +96,7 @@ class Checkpoint:
                         state.best[key.removeprefix("best.")] = file.get_tensor(key).clone()
         except (SafetensorError, KeyError, TypeError, json.JSONDecodeError) as error:
             raise StorageError(
-                f"The checkpoint {self.path} is damaged ({error}). Start again with --force."
+                f"The checkpoint {self.path} is damaged ({error}). Start again with `force=`."
             ) from error
         optimizer.load_state_dict({**optimizer.state_dict(), "state": moments})
         return state
@@ -100,7 +107,8 @@ class Checkpoint:
         if changed := [key for key in self.recipe if header["recipe"].get(key) != self.recipe[key]]:
             raise InputError(
                 f"Cannot resume from {self.path}, because these differ: {', '.join(changed)}. "
-                "Repeat the first command, or start again with --force."
+                "Repeat the first run as it was, in the same release of ifthen if it adapts the "
+                "bundled model, or start again with `force=`."
             )
         history = [EpochResult(**result) for result in header["state"]["history"]]
         return RunState(**{**header["state"], "history": history})

@@ -78,7 +78,8 @@ def _build(
     )
     if old:
         before = old.network.config
-        config = replace(config, length=max(length, before.length), cutoffs=before.cutoffs)
+        length = max(length, before.length)
+        config = replace(config, length=length, hidden=before.hidden, cutoffs=before.cutoffs)
     network = GruNetwork(config)
     for index, relation in enumerate(tails):
         if not old or relation not in old.tails:
