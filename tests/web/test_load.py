@@ -1,3 +1,4 @@
+import json
 import socket
 import threading
 import time
@@ -88,6 +89,25 @@ def test_work_for_a_client_that_has_left_is_dropped(gated):
         gated.gate.set()
         assert infer("Bo stayed.").result().status_code == 200
     assert "left early" not in str(gated.batches)
+
+
+@pytest.mark.parametrize(
+    ("route", "asked"),
+    [
+        ("story", {"text": " ".join(f"Ana sold {number} pies." for number in range(2, 66))}),
+        ("infer", {"texts": [f"Ana sold {number} pies." for number in range(2, 66)]}),
+    ],
+)
+def test_a_long_job_stops_when_its_client_leaves(gated, route, asked):
+    body = json.dumps(asked)
+    head = f"POST /v1/{route} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    with serving(create_app(ifthen.Reasoner(gated))) as url:
+        with socket.create_connection(("127.0.0.1", httpx.URL(url).port)) as peer:
+            peer.sendall(f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
+            assert gated.entered.wait(60)
+        wait_until(lambda: 'status="499"' in httpx.get(f"{url}/metrics").text)
+        gated.gate.set()
+    assert "2 pies" in str(gated.batches) and "65 pies" not in str(gated.batches)
 
 
 def test_serves_while_a_graph_is_prepared_for_search_by_meaning(reasoner, graph, monkeypatch):

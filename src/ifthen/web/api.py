@@ -14,8 +14,11 @@ from ifthen.reasoning.choose.results import Decisions
 from ifthen.reasoning.reasoner import Reasoner
 from ifthen.web import requests, responses
 from ifthen.web.backend import Backend, reply
+from ifthen.web.queueing import Pause
 
 Document = dict[str, Any]
+
+_TEXTS_PER_STEP = 8
 
 router = APIRouter(
     prefix="/v1",
@@ -41,9 +44,8 @@ Served = Annotated[Backend, Depends(_backend)]
 async def infer(asked: requests.InferRequest, request: Request, backend: Served) -> Response:
     """Infer the causes, effects and feelings around a sentence, or around each of several."""
     if asked.texts is not None:
-        return await reply(
-            request, backend.queue.submit(partial(_rows, backend.reasoner, asked, asked.texts))
-        )
+        work = partial(_rows, backend.reasoner, asked, asked.texts)
+        return await reply(request, backend.queue.submit_in_steps(work))
 
     def infer_for_each_client(texts: Sequence[str]) -> list[Document]:
         return [found | {"row": 1} for found in _infer(backend.reasoner, asked, texts)]
@@ -86,7 +88,8 @@ async def chain(asked: requests.ChainRequest, request: Request, backend: Served)
 @router.post("/story", response_model=responses.Story)
 async def story(asked: requests.StoryRequest, request: Request, backend: Served) -> Response:
     """Give each character's motives, feelings and wants at each event of a story."""
-    job = backend.queue.submit(lambda: backend.reasoner.story(**dict(asked)).to_dict())
+    story = partial(backend.reasoner.story, **dict(asked))
+    job = backend.queue.submit_in_steps(lambda pause: story(report=pause).to_dict())
     return await reply(request, job)
 
 
@@ -152,15 +155,25 @@ def _infer(
     return [inference.to_dict() for inference in reasoner.infer_many(texts, **options)]
 
 
-def _rows(reasoner: Reasoner, asked: requests.InferRequest, texts: Sequence[str]) -> list[Document]:
+def _rows(
+    reasoner: Reasoner, asked: requests.InferRequest, texts: Sequence[str], pause: Pause
+) -> list[Document]:
     """Answer a batch as the command line answers a file: a bad text fails its own row alone."""
+
+    def answer(some: Sequence[str]) -> list[Document]:
+        try:
+            return _infer(reasoner, asked, some)
+        except InputError as error:
+            if len(some) == 1:
+                return [{"row": 1, "text": some[0], "error": str(error)}]
+        return [row for text in some for row in answer([text])]
+
     _infer(reasoner, asked, [])  # A bad option fails them all.
-    try:
-        return _infer(reasoner, asked, texts)
-    except InputError as error:
-        if len(texts) == 1:
-            return [{"row": 1, "text": texts[0], "error": str(error)}]
-    return [_rows(reasoner, asked, [text])[0] | {"row": row} for row, text in enumerate(texts, 1)]
+    rows: list[Document] = []
+    for start in range(0, len(texts), _TEXTS_PER_STEP):
+        rows += answer(texts[start : start + _TEXTS_PER_STEP])
+        pause()
+    return [found | {"row": row} for row, found in enumerate(rows, 1)]
 
 
 def _described(names: Sequence[str]) -> Document:

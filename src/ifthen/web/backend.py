@@ -49,7 +49,7 @@ class Backend:
 
 
 async def reply(request: Request, job: Future[Result]) -> Response:
-    """Answer with a job's result as JSON. If the client hangs up first, the job is dropped."""
+    """Answer with a job's result as JSON. If the client hangs up first, the job is cancelled."""
     result = asyncio.wrap_future(job)
     hung_up = asyncio.create_task(_until_disconnected(request))
     try:
@@ -59,6 +59,7 @@ async def reply(request: Request, job: Future[Result]) -> Response:
     finally:
         hung_up.cancel()
         result.cancel()
+        job.cancel()
 
 
 async def _until_disconnected(request: Request) -> None:
