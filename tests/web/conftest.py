@@ -2,12 +2,16 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from dataclasses import asdict
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import ifthen
+from ifthen.knowledge import QUESTIONS, Triple
+from ifthen.models.folder import Manifest
+from ifthen.training.baselines import build_baseline
 from tests import toy
 from tests.web.browsing import DESKTOP, MARKUP, chromium, serving
 
@@ -89,6 +93,39 @@ def graph(toy_triples, tmp_path_factory):
         graph = ifthen.Graph()
         graph.import_files([toy_triples, toy.write_triples(folder / "more.tsv", more)])
         yield graph
+
+
+@pytest.fixture(scope="session")
+def own_model(tmp_path_factory):
+    """A baseline with relations of its own choosing, which takes no view and has no vectors."""
+    answers = {"HinderedBy": "the oven is broken", "Smell": "yeast", "xReact": "proud"}
+    triples = [Triple("PersonX bakes bread", *answer) for answer in answers.items()]
+    build_baseline("most-frequent", triples, folder := tmp_path_factory.mktemp("own"), name="own")
+    return ifthen.load(folder)
+
+
+@pytest.fixture(scope="session")
+def viewer(tmp_path_factory):
+    """A baseline with all 23 relations, handed `about` and `context`. It answers by rule."""
+    tails = {"isAfter": "PersonY helps PersonX", "ObjectUse": "keep dry", "xReact": "glad"}
+    triples = [
+        Triple("PersonX waits", name, tails.get(name, "to thank PersonY")) for name in QUESTIONS
+    ]
+    build_baseline("most-frequent", triples, folder := tmp_path_factory.mktemp("all"), name="all")
+    return ifthen.Reasoner(ViewingModel(ifthen.load(folder).model))
+
+
+class ViewingManifest(Manifest):
+    reads_context = True
+
+
+class ViewingModel:
+    def __init__(self, model):
+        self._model = model
+        self.manifest = ViewingManifest(**asdict(model.manifest) | {"relations": (*QUESTIONS,)})
+
+    def __getattr__(self, name):
+        return getattr(self._model, name)
 
 
 @pytest.fixture

@@ -29,6 +29,12 @@ def client(url):
         yield client
 
 
+@pytest.fixture(scope="module")
+def viewing(serve, viewer):
+    with httpx.Client(base_url=serve(create_app(viewer)), timeout=120, trust_env=False) as client:
+        yield client
+
+
 def documented(response):
     """Return a response's JSON, which must have no field that its route's type lacks."""
     assert response.status_code == 200, response.text
@@ -79,8 +85,53 @@ def test_story_is_the_librarys(client, reasoner):
     assert answer["characters"] == ["Ana", "Sam"]
 
 
-def test_relations_are_the_command_lines(client, cli):
-    assert documented(client.get("/v1/relations")) == json.loads(cli("relations", "--json").stdout)
+def test_relations_are_the_command_lines(viewing, cli):
+    assert documented(viewing.get("/v1/relations")) == json.loads(cli("relations", "--json").stdout)
+
+
+def test_the_further_relations_are_answered_only_when_asked_for(viewing):
+    def answered(**options):
+        return list(
+            documented(viewing.post("/v1/infer", json={"text": TEXT, **options}))["relations"]
+        )
+
+    assert answered() == [relation.name for relation in ifthen.RELATIONS]
+    assert answered(relations=["isAfter", "xWant"]) == ["isAfter", "xWant"]
+    assert len(answered(relations="all")) == 23
+
+
+@pytest.mark.parametrize(
+    "view",
+    [{"about": "Taylor"}, {"about": "listener"}, {"context": ["Sam left.", "Taylor helped Alex."]}],
+)
+def test_about_and_context_reach_the_model(viewing, viewer, view):
+    def answer(path, **body):
+        return documented(viewing.post(f"/v1/{path}", json=body | view))
+
+    assert answer("infer", text=TEXT) == viewer.infer(TEXT, **view).to_dict()
+    assert answer("infer", text=TEXT) != viewer.infer(TEXT).to_dict()
+    scored = viewer.score(TEXT, "xReact", "glad", **view)
+    assert answer("score", text=TEXT, relation="xReact", tails=["glad"]) == [scored.to_dict()]
+
+
+def test_each_text_of_a_batch_may_have_its_own_view(viewing, viewer):
+    about, contexts = [None] * 8 + ["Taylor", "Robin"], ["Sam left."] + [None] * 9
+    body = {"texts": [TEXT] * 10, "about": about, "contexts": contexts, "relations": "xReact"}
+    rows = documented(viewing.post("/v1/infer", json=body))
+    assert rows == [row.to_dict() for row in viewer.infer_many(**body, errors="record")]
+    assert rows[8]["people"]["PersonX"] == "Taylor" and "Alex, Taylor" in rows[9]["error"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "cause"),
+    [
+        ("infer", {"text": TEXT, "about": "Taylor"}, "about or context"),
+        ("embed", {"texts": [TEXT]}, "vectors"),
+    ],
+)
+def test_a_model_that_cannot_do_what_is_asked_says_so(serve, own_model, path, body, cause):
+    error = httpx.post(f"{serve(create_app(own_model))}/v1/{path}", json=body).json()["error"]
+    assert error["code"] == "unusable_model" and cause in error["message"]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +178,10 @@ def test_a_bad_text_in_a_batch_fails_its_own_row(client):
         ({}, 422, "invalid_input", 'either "text"'),
         ({"text": 1}, 422, "invalid_input", "text: Input should be a valid string"),
         ({"text": ""}, 422, "invalid_input", "empty"),
-        ({"text": "a" * 10_001}, 422, "invalid_input", "10000"),
+        ({"text": "a" * 10_001}, 422, "invalid_input", "at most 10,000 characters, and has"),
+        ({"text": TEXT, "about": ["Alex"]}, 422, "invalid_input", "one item for each"),
+        ({"texts": [TEXT], "contexts": []}, 422, "invalid_input", "one item for each"),
+        ({"text": TEXT, "context": [1]}, 422, "invalid_input", "context.0: "),
         ({"text": "Ana \ud800"}, 422, "invalid_input", "lone surrogate"),
         ({"texts": ["Ana \ud800"]}, 422, "invalid_input", "lone surrogate"),
         ({"text": TEXT, "\ud800": 1}, 422, "invalid_input", "lone surrogate"),

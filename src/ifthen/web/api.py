@@ -3,22 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
+from types import GenericAlias
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import JSONResponse
 
 from ifthen.errors import InputError
-from ifthen.knowledge import GROUPS, RELATIONS_BY_NAME, Triple
+from ifthen.graph.lookup import Lookup
+from ifthen.graph.search import Matches
+from ifthen.knowledge import FURTHER_RELATIONS, GROUPS, RELATIONS, Triple
+from ifthen.reasoning.chain.results import Chain
 from ifthen.reasoning.choose.results import Decisions
-from ifthen.reasoning.reasoner import Reasoner
+from ifthen.reasoning.infer.results import Inference
+from ifthen.reasoning.rows import Failure
+from ifthen.reasoning.score import Score
+from ifthen.reasoning.story.results import Story
 from ifthen.web import requests, responses
 from ifthen.web.backend import Backend, reply
 from ifthen.web.queueing import Pause
+from ifthen.web.responses import schema_of
 
 Document = dict[str, Any]
 
 _TEXTS_PER_STEP = 8
+_VECTOR_DIGITS = 5
 
 router = APIRouter(
     prefix="/v1",
@@ -38,36 +47,59 @@ async def _backend(request: Request) -> Backend:
 Served = Annotated[Backend, Depends(_backend)]
 
 
-@router.post(
-    "/infer", response_model=responses.Inference | list[responses.Inference | responses.FailedRow]
-)
+_Row = schema_of(Inference) | schema_of(Failure)
+
+
+@router.post("/infer", response_model=schema_of(Inference) | GenericAlias(list, _Row))
 async def infer(asked: requests.InferRequest, request: Request, backend: Served) -> Response:
     """Infer the causes, effects and feelings around a sentence, or around each of several."""
-    if asked.texts is not None:
-        work = partial(_rows, backend.reasoner, asked, asked.texts)
-        return await reply(request, backend.queue.submit_in_steps(work))
+    infer_many = partial(
+        backend.reasoner.infer_many, **asked.model_dump(exclude={"text", "texts"}), errors="record"
+    )
+
+    def infer_in_steps(pause: Pause) -> list[Document]:
+        found: list[Inference | Failure] = []
+        for start in range(0, len(asked.texts or ()), _TEXTS_PER_STEP):
+            found += infer_many(**asked.rows(slice(start, start + _TEXTS_PER_STEP)))
+            pause()
+        return [result.to_dict() | {"row": row} for row, result in enumerate(found, 1)]
 
     def infer_for_each_client(texts: Sequence[str]) -> list[Document]:
-        return [found | {"row": 1} for found in _infer(backend.reasoner, asked, texts)]
+        return [_alone(result) for result in infer_many(texts)]
 
+    if asked.text is None:
+        return await reply(request, backend.queue.submit_in_steps(infer_in_steps))
     options = asked.model_dump_json(exclude={"text"})
-    job = backend.queue.submit_to_batch(infer_for_each_client, asked.text or "", kind=options)
+    job = backend.queue.submit_to_batch(infer_for_each_client, asked.text, kind=options)
     return await reply(request, job)
 
 
-@router.post("/score", response_model=list[responses.Score])
+@router.post("/score", response_model=GenericAlias(list, schema_of(Score)))
 async def score(asked: requests.ScoreRequest, request: Request, backend: Served) -> Response:
     """Score how plausible tails of your own are."""
 
     def work() -> list[Document]:
         triples = [Triple(asked.text, asked.relation, tail) for tail in asked.tails]
-        scores = backend.reasoner.score_many(triples, people=asked.people)
-        return [{"row": found.row, "text": asked.text, **found.to_dict()} for found in scores]
+        options = asked.model_dump(exclude={"text", "relation", "tails"})
+        return [found.to_dict() for found in backend.reasoner.score_many(triples, **options)]
 
     return await reply(request, backend.queue.submit(work))
 
 
-@router.post("/choose", response_model=responses.Decisions)
+@router.post("/embed", response_model=responses.Vectors)
+async def embed(asked: requests.EmbedRequest, request: Request, backend: Served) -> Response:
+    """Give a vector for each text and relation, in the order asked."""
+    reasoner = backend.reasoner
+
+    def work() -> Document:
+        vectors = reasoner.embed(**dict(asked)).astype(float).round(_VECTOR_DIGITS)
+        relations = reasoner.select(asked.relations)
+        return {"model": reasoner.name, "relations": relations, "vectors": vectors.tolist()}
+
+    return await reply(request, backend.queue.submit(work))
+
+
+@router.post("/choose", response_model=schema_of(Decisions))
 async def choose(asked: requests.ChooseRequest, request: Request, backend: Served) -> Response:
     """Answer a multiple-choice question."""
 
@@ -78,14 +110,14 @@ async def choose(asked: requests.ChooseRequest, request: Request, backend: Serve
     return await reply(request, backend.queue.submit(work))
 
 
-@router.post("/chain", response_model=responses.Chain | responses.Paths)
+@router.post("/chain", response_model=schema_of(Chain))
 async def chain(asked: requests.ChainRequest, request: Request, backend: Served) -> Response:
     """Follow causes backward and effects forward, or find paths to a later event."""
     job = backend.queue.submit(lambda: backend.reasoner.chain(**dict(asked)).to_dict())
     return await reply(request, job)
 
 
-@router.post("/story", response_model=responses.Story)
+@router.post("/story", response_model=schema_of(Story))
 async def story(asked: requests.StoryRequest, request: Request, backend: Served) -> Response:
     """Give each character's motives, feelings and wants at each event of a story."""
     story = partial(backend.reasoner.story, **dict(asked))
@@ -96,7 +128,7 @@ async def story(asked: requests.StoryRequest, request: Request, backend: Served)
 @router.get("/relations", response_model=responses.Relations)
 async def relations(backend: Served) -> Response:
     """List the model's relations, and the groups that select them."""
-    return JSONResponse(_described(backend.reasoner.relations))
+    return JSONResponse(_described(backend.reasoner.relations, backend.reasoner.all_relations))
 
 
 @router.get("/graph/relations", response_model=responses.Relations)
@@ -120,7 +152,7 @@ async def graph_events(
     return await reply(request, backend.queue.submit(work))
 
 
-@router.get("/graph/search", response_model=responses.Matches | responses.SimilarEvents)
+@router.get("/graph/search", response_model=schema_of(Matches) | responses.SimilarEvents)
 async def graph_search(
     asked: Annotated[requests.SearchQuery, Query()], request: Request, backend: Served
 ) -> Response:
@@ -139,7 +171,7 @@ async def graph_search(
     return await reply(request, backend.queue.submit(work))
 
 
-@router.get("/graph/show", response_model=responses.Lookup)
+@router.get("/graph/show", response_model=schema_of(Lookup))
 async def graph_show(
     asked: Annotated[requests.ShowQuery, Query()], request: Request, backend: Served
 ) -> Response:
@@ -148,38 +180,22 @@ async def graph_show(
     return await reply(request, backend.queue.submit(lambda: show().to_dict()))
 
 
-def _infer(
-    reasoner: Reasoner, asked: requests.InferRequest, texts: Sequence[str]
-) -> list[Document]:
-    options = asked.model_dump(exclude={"text", "texts"})
-    return [inference.to_dict() for inference in reasoner.infer_many(texts, **options)]
+def _alone(result: Inference | Failure) -> Document:
+    if isinstance(result, Failure):
+        raise InputError(result.error)
+    return result.to_dict() | {"row": 1}
 
 
-def _rows(
-    reasoner: Reasoner, asked: requests.InferRequest, texts: Sequence[str], pause: Pause
-) -> list[Document]:
-    """Answer a batch as the command line answers a file: a bad text fails its own row alone."""
-
-    def answer(some: Sequence[str]) -> list[Document]:
-        try:
-            return _infer(reasoner, asked, some)
-        except InputError as error:
-            if len(some) == 1:
-                return [{"row": 1, "text": some[0], "error": str(error)}]
-        return [row for text in some for row in answer([text])]
-
-    _infer(reasoner, asked, [])  # A bad option fails them all.
-    rows: list[Document] = []
-    for start in range(0, len(texts), _TEXTS_PER_STEP):
-        rows += answer(texts[start : start + _TEXTS_PER_STEP])
-        pause()
-    return [found | {"row": row} for row, found in enumerate(rows, 1)]
-
-
-def _described(names: Sequence[str]) -> Document:
-    known = {name: asdict(relation) for name, relation in RELATIONS_BY_NAME.items()}
-    groups = {group: [name for name in of if name in names] for group, of in GROUPS.items()}
+def _described(usual: Sequence[str], every: Sequence[str] = ()) -> Document:
+    known = {
+        relation.name: asdict(relation) for of in (RELATIONS, FURTHER_RELATIONS) for relation in of
+    }
+    further = [name for name in every if name not in usual]
+    groups = {
+        group: [name for name in of if name in (*usual, *further)] for group, of in GROUPS.items()
+    }
     return {
-        "relations": [known.get(name, {"name": name}) for name in names],
+        "relations": [known.get(name, {"name": name}) for name in usual],
+        "further_relations": [known.get(name, {"name": name}) for name in further],
         "groups": {group: members for group, members in groups.items() if members},
     }

@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 _UNION_MEMBER = re.compile(r"constrained-|(?:list|dict)?\[")
 _NAME_CHARACTERS = 60
+_CALLED = {"about": "The name", "people": "A name", "context": "The context", "to": "The goal"}
 
 
 class RefusedError(IfThenError):
@@ -97,4 +98,24 @@ def _describe(problem: Mapping[str, Any]) -> str:
             return f"{field} must be a JSON object."
         case "value_error":
             return str(problem["ctx"]["error"])
-    return f"{field}: {problem['msg']}."
+    return _past_limit(field, problem) or f"{field}: {problem['msg']}."
+
+
+def _past_limit(field: str, problem: Mapping[str, Any]) -> str | None:
+    """Word a limit for whoever typed into a page, as well as for a program's author."""
+    name, _, item = field.partition(".")
+    limits, given = problem.get("ctx", {}), problem.get("input", "")
+    match problem["type"]:
+        case "string_too_long":
+            what = _CALLED.get(name, f"One of the {name}" if item else f"The {name}")
+            most = f"at most {limits['max_length']:,} characters"
+            return f"{what} is too long: it may have {most}, and has {len(given):,}."
+        case "too_long":
+            return f"{field} may have at most {limits['max_length']:,} items, not {len(given):,}."
+        case "too_short":
+            return f"{field} needs at least {limits['min_length']:,}, and has {len(given):,}."
+        case "less_than_equal":
+            return f"{field} may be at most {limits['le']:,}."
+        case "greater_than_equal":
+            return f"{field} must be at least {limits['ge']:,}."
+    return None

@@ -1,6 +1,6 @@
 """What clients may ask, and the limits on it. No field names a model or a path."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -10,6 +10,8 @@ from ifthen.reasoning.checks import MAX_CHOICES, MAX_TEXT_LENGTH
 # Lower than the library's limits, because others wait while a request holds a worker.
 MAX_K = 25
 MAX_TEXTS = 64
+MAX_TEXTS_TO_EMBED = 16
+MAX_CONTEXT_PARTS = 200
 MAX_TAILS = 64
 MAX_TAIL_LENGTH = 300
 MAX_PHRASE_LENGTH = 1_000
@@ -26,13 +28,21 @@ Tail = Annotated[str, Field(max_length=MAX_TAIL_LENGTH)]
 K = Annotated[int, Field(ge=1, le=MAX_K, description="The most tails for each relation.")]
 Relations = Annotated[
     Annotated[list[Phrase], Field(max_length=100)] | Phrase | None,
-    Field(description='Relations or groups, such as ["xIntent", "effects"]. Default: all.'),
+    Field(description='Relations or groups, such as ["xIntent", "effects"]. Default: the nine.'),
 ]
 People = Annotated[
     Annotated[dict[Phrase, Phrase], Field(max_length=3)]
     | Annotated[list[Phrase], Field(max_length=3)]
     | None,
     Field(description="Who is who, in place of the guess: by variable, or in the order X, Y, Z."),
+]
+About = Annotated[
+    Phrase | None,
+    Field(description='Whose view to take: anyone in the text, "speaker" or "listener".'),
+]
+Context = Annotated[
+    Annotated[list[Text], Field(max_length=MAX_CONTEXT_PARTS)] | Text | None,
+    Field(description="Earlier sentences or turns, oldest first."),
 ]
 Unfiltered = Annotated[bool, Field(description="Keep sexual, self-harm and profane tails.")]
 
@@ -50,7 +60,41 @@ class _Body(BaseModel):
         return body
 
 
-class InferRequest(_Body):
+class _Texts(_Body):
+    texts: list[Text] | None = None
+    relations: Relations = None
+    about: Annotated[list[About], Field(max_length=MAX_TEXTS)] | About = Field(
+        None, description="Whose view to take. With `texts`, it may be a list with one for each."
+    )
+    context: Context = None
+    contexts: Annotated[list[Context], Field(max_length=MAX_TEXTS)] | None = Field(
+        None, description="A context for each of the `texts`, in place of one for all."
+    )
+    people: People = None
+
+    @model_validator(mode="after")
+    def _has_one_for_each_text(self) -> Self:
+        for name, values in self._columns().items():
+            if self.texts is None or len(values) != len(self.texts):
+                raise ValueError(f'A list in "{name}" needs one item for each of the "texts".')
+        return self
+
+    def rows(self, some: slice) -> dict[str, Any]:
+        """Return some of the texts, with the options that each has for itself."""
+        return {name: values[some] for name, values in self._columns().items()}
+
+    def _columns(self) -> dict[str, list[Any]]:
+        given = {"texts": self.texts, "about": self.about, "contexts": self.contexts}
+        return {name: values for name, values in given.items() if isinstance(values, list)}
+
+
+class EmbedRequest(_Texts):
+    """Texts to place by their meaning, under each relation."""
+
+    texts: list[Text] = Field(min_length=1, max_length=MAX_TEXTS_TO_EMBED, examples=[["Alex won."]])
+
+
+class InferRequest(_Texts):
     """Give either `text` or `texts`."""
 
     model_config = ConfigDict(
@@ -59,9 +103,7 @@ class InferRequest(_Body):
 
     text: Text | None = None
     texts: Annotated[list[Text], Field(min_length=1, max_length=MAX_TEXTS)] | None = None
-    relations: Relations = None
     k: K = 5
-    people: People = None
     raw: Annotated[bool, Field(description="Give the decoder's own beams.")] = False
     unfiltered: Unfiltered = False
 
@@ -78,7 +120,12 @@ class ScoreRequest(_Body):
     text: Text = Field(examples=["Alex thanked Taylor."])
     relation: Phrase = Field(examples=["xIntent"])
     tails: list[Tail] = Field(min_length=1, max_length=MAX_TAILS, examples=[["to be polite"]])
+    about: About = None
+    context: Context = None
     people: People = None
+    min_plausibility: float | None = Field(
+        None, ge=0, le=1, description="Give only the tails that reach it."
+    )
 
 
 class ChooseRequest(_Body):

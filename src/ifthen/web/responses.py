@@ -2,12 +2,51 @@
 
 # ruff: noqa: D101
 
-from typing import Annotated
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+from functools import cache, reduce
+from operator import or_
+from types import GenericAlias, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, create_model
 
-Share = Annotated[float, Field(ge=0, le=1)]
-People = dict[str, str]
+from ifthen.documents import json_fields
+from ifthen.graph.lookup import StoredTail, Tails
+from ifthen.reasoning.evidence import SimilarEvent
+
+
+@cache
+def schema_of(result: type) -> Any:
+    """Return the type of a result's JSON, as `ifthen.documents` makes it from the dataclass."""
+    hints, optional = get_type_hints(result), getattr(result, "json_optional", ())
+    keys = {name: hints[name] for name in json_fields(result)}
+    for name in getattr(result, "json_properties", ()):
+        keys[name] = get_type_hints(getattr(result, name).fget)["return"]
+    fields: dict[str, Any] = {
+        name: (_in_json(hint, result), None if name in optional else ...)
+        for name, hint in keys.items()
+    }
+    summary = (result.__doc__ or "").partition("\n")[0]
+    return create_model(result.__name__, __doc__=summary, **fields)
+
+
+def _in_json(hint: Any, owner: type) -> Any:
+    origin, parts = get_origin(hint), get_args(hint)
+    if hint is owner:
+        return owner.__name__
+    if hint == Tails:
+        return dict[str, StoredAnswer]
+    if origin in (Union, UnionType):
+        return reduce(or_, (_in_json(part, owner) for part in parts))
+    if origin is tuple:
+        return GenericAlias(list, _in_json(parts[0], owner))
+    if origin in (Mapping, dict):
+        return GenericAlias(dict, (str, _in_json(parts[1], owner)))
+    return schema_of(hint) if isinstance(hint, type) and is_dataclass(hint) else hint
+
+
+# The rest are the server's own, or wrap a result.
 
 
 class Problem(BaseModel):
@@ -19,147 +58,8 @@ class Error(BaseModel):
     error: Problem
 
 
-class Tail(BaseModel):
-    text: str
-    template: str
-    log_prob: float
-
-
-class Answer(BaseModel):
-    applies: Share | None
-    tails: list[Tail]
-
-
-class Inference(BaseModel):
-    row: int
-    text: str
-    event: str
-    people: People
-    model: str
-    relations: dict[str, Answer]
-    warnings: list[str] = []
-
-
-class FailedRow(BaseModel):
-    row: int
-    text: str
-    error: str
-
-
-class Score(BaseModel):
-    row: int
-    text: str
-    event: str
-    relation: str
-    tail: str
-    log_prob: float
-    plausibility: Share | None
-    warnings: list[str] = []
-
-
-class Reason(BaseModel):
-    event: str
-    relation: str
-    tail: str
-    score: float
-    log_prob: float
-
-
-class Option(BaseModel):
-    text: str
-    score: float
-    reasons: list[Reason]
-
-
-class Decision(BaseModel):
-    row: int
-    context: str
-    question: str
-    asks_for: str | None
-    person: str | None
-    options: list[Option]
-    choice: int
-    answer: str
-    label: int | None
-    correct: bool | None
-    warnings: list[str] = []
-
-
-class Decisions(BaseModel):
-    model: str
-    accuracy: Share | None
-    items: list[Decision]
-
-
-class Step(BaseModel):
-    text: str
-    event: str
-    people: People
-    relation: str
-    tail: str
-    score: float
-    path_score: float
-    steps: list["Step"]
-
-
-class Route(BaseModel):
-    events: list[str]
-    relations: list[str]
-    score: float
-
-
-class _Start(BaseModel):
-    text: str
-    event: str
-    people: People
-    model: str
-    warnings: list[str] = []
-
-
-class Chain(_Start):
-    causes: list[Step]
-    effects: list[Step]
-
-
-class Paths(_Start):
-    to: str
-    paths: list[Route]
-
-
-class Mind(BaseModel):
-    motives: list[Tail]
-    feelings: list[Tail]
-    wants: list[Tail]
-
-
-class StoryEvent(BaseModel):
-    step: int
-    sentence: int
-    speaker: str | None
-    text: str
-    event: str
-    people: People
-    characters: dict[str, Mind]
-
-
-class Link(BaseModel):
-    cause: int
-    effect: int
-    relation: str
-    tail: str
-    score: float
-
-
-class Story(BaseModel):
-    model: str
-    characters: list[str]
-    events: list[StoryEvent]
-    links: list[Link]
-    warnings: list[str] = []
-
-
 class Relation(BaseModel):
-    """One that is not among ATOMIC's nine has only its name."""
+    """ATOMIC's nine have a place in its hierarchies, the 14 a group, and others only a name."""
 
     name: str
     question: str | None = None
@@ -168,55 +68,19 @@ class Relation(BaseModel):
     who: str | None = None
     will: str | None = None
     optional: bool | None = None
+    group: str | None = None
 
 
 class Relations(BaseModel):
+    """A model answers its `further_relations` only when they are asked for."""
+
     relations: list[Relation]
+    further_relations: list[Relation]
     groups: dict[str, list[str]]
-
-
-class StoredTail(BaseModel):
-    text: str
-    count: int
 
 
 class StoredAnswer(BaseModel):
     tails: list[StoredTail]
-
-
-class Lookup(BaseModel):
-    text: str
-    event: str | None
-    relations: dict[str, StoredAnswer]
-    suggestions: list[str]
-
-
-class Triple(BaseModel):
-    event: str
-    relation: str
-    tail: str
-    count: int
-
-
-class Matches(BaseModel):
-    query: str
-    words: str
-    relations: list[str] | None
-    events: list[str]
-    triples: list[Triple]
-    more: bool
-
-
-class SimilarEvent(BaseModel):
-    event: str
-    similarity: float
-    relations: dict[str, StoredAnswer]
-
-
-class SimilarEvents(BaseModel):
-    query: str
-    model: str
-    events: list[SimilarEvent]
 
 
 class Events(BaseModel):
@@ -224,8 +88,21 @@ class Events(BaseModel):
     more: bool
 
 
+class Vectors(BaseModel):
+    """Of shape (texts, relations, width)."""
+
+    model: str
+    relations: list[str]
+    vectors: list[list[list[float]]]
+
+
 class Health(BaseModel):
     status: str
     version: str
     model: str
     graph: bool
+
+
+SimilarEvents = create_model(
+    "SimilarEvents", query=str, model=str, events=GenericAlias(list, schema_of(SimilarEvent))
+)

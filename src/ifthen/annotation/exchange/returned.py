@@ -12,7 +12,7 @@ from ifthen.annotation.workers import enrol
 from ifthen.errors import InputError
 from ifthen.files.table import Table, cell_text
 
-NO_WORKER = "The answer names no worker."
+NO_WORKER = "The answer names no worker. Fill that in, or pass `worker=`."
 
 Refuse = Callable[[int, str], None]
 """Told the line of a fault, and what it is."""

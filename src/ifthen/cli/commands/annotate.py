@@ -251,18 +251,16 @@ def import_answers(
     as_json: options.Json = False,
 ) -> None:
     """Take in returned answers: all of them, or none if any line is bad."""
-    from ifthen.annotation.exchange.returned import NO_WORKER, ReturnedFileError
+    from ifthen.annotation.exchange.returned import ReturnedFileError
 
     try:
         imported = _open(path).import_answers(file, worker=worker)
     except ReturnedFileError as error:
-        hint = " Pass --worker." if any(NO_WORKER in fault for fault in error.problems) else ""
         if len(error.problems) == 1:
-            raise InputError(f"{error}{hint}") from error
+            raise
         for problem in error.problems[:_FAULTS_SHOWN]:
             say(f"error: {problem}")
-        count = len(error.problems)
-        raise InputError(f"Nothing was imported. Faults: {count:,}.{hint}") from error
+        raise InputError(f"Nothing was imported. Faults: {len(error.problems):,}.") from error
     if as_json:
         print_json(asdict(imported))
         return
