@@ -13,6 +13,7 @@ class Watched:
 
     def __init__(self, model, label="watched@1"):
         self.manifest, self.label, self._model, self.embedded = self, label, model, []
+        self.reads_context = model.manifest.reads_context
 
     def embed(self, events):
         self.embedded += events

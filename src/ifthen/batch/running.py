@@ -46,6 +46,7 @@ def run_job(
     executor: AbstractContextManager[Executor],
     resume: bool = False,
     report: Report | None = None,
+    check_output: Callable[[Destination], object] = output_format,
 ) -> None:
     """Run a job, entering `executor` only once the input and the output are known to be usable.
 
@@ -56,7 +57,7 @@ def run_job(
     """
     sources = source if isinstance(source, list) else [source]
     refuse_overwrite(output, *sources)
-    output_format(output)
+    check_output(output)
     names = ["standard input" if source == "-" else str(source) for source in sources]
     total = None
     with ExitStack() as stack:

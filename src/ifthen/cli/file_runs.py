@@ -1,4 +1,4 @@
-"""What `infer` and `score` share when they run over a file: the options, and the last word."""
+"""What commands share that run over a file: the options, and the last word."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -30,6 +30,9 @@ Output = Annotated[
         help="Where to write, in the format of its extension. Default: stdout.",
     ),
 ]
+Column = Annotated[str | None, typer.Option(help="The input's column of text.")]
+AboutColumn = Annotated[str | None, typer.Option(help="The column with each row's --about.")]
+ContextColumn = Annotated[str | None, typer.Option(help="The column with each row's --context.")]
 Encoding = Annotated[
     str | None, typer.Option(help="The input's encoding, such as cp1251. Default: UTF-8 or UTF-16.")
 ]
@@ -50,11 +53,19 @@ def refuse_unused(given: Mapping[str, object], *, needed: str) -> None:
             raise InputError(f"{name} works only with {needed}.")
 
 
+def refuse_without_input(given: Mapping[str, object]) -> None:
+    """Refuse a file's options, given by their Python names, in a call for one text."""
+    refuse_unused({f"--{name.replace('_', '-')}": given[name] for name in given}, needed="--input")
+
+
 def finish(summary: "FileSummary", output: str, *, as_json: bool) -> None:
     """Say how a run went, and exit with 3 if any of its rows failed."""
     rows = f"{summary.rows:,} row{'s' * (summary.rows != 1)}"
     if output != "-":
-        say(f"Wrote the results for {rows} to {output}.")
+        dropped = f", but for {summary.dropped:,} below the least plausibility" * bool(
+            summary.dropped
+        )
+        say(f"Wrote the results for {rows} to {output}{dropped}.")
         if as_json:
             print_json({"output": output, **asdict(summary)})
     if summary.warned:

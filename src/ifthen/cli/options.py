@@ -17,6 +17,16 @@ Relations = Annotated[
         help="Relations or groups, such as xIntent,effects or all; see `ifthen relations`.",
     ),
 ]
+About = Annotated[
+    str | None,
+    typer.Option(
+        metavar="WHO", help="Whose view to take: a person's, the speaker or the listener."
+    ),
+]
+Context = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TEXT", help="What came before, oldest first. May be repeated."),
+]
 People = Annotated[
     str | None, typer.Option(help="PersonX, PersonY and PersonZ, such as Alex,Taylor.")
 ]

@@ -1,5 +1,6 @@
 """Stored events that mean much the same as a text, and what people wrote for them."""
 
+import logging
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +17,11 @@ from ifthen.graph.vectors import EventVectors, Vectors
 from ifthen.graph.words import fold
 from ifthen.models.loading import load_model
 from ifthen.models.protocol import Embedder, Model
+from ifthen.reasoning.reasoner import Reasoner
+from ifthen.reasoning.views import model_input
 from ifthen.text.people import bind
+
+logger = logging.getLogger(__name__)
 
 EVIDENCE_EVENTS = 3
 
@@ -46,19 +51,24 @@ class MeaningSearch:
 
     Args:
         graph: The events to search.
-        model: Places them. The bundled model stands in for None, and for one that cannot.
+        model: A reasoner, or its model, to place them. The bundled model stands in for None and,
+            with a warning, for one that cannot.
         report: Told how many events have their vectors, and how many there are.
     """
 
     def __init__(
         self,
         graph: Graph,
-        model: Model | None = None,
+        model: Reasoner | Model | None = None,
         *,
         report: Callable[[int, int | None], None] | None = None,
     ) -> None:
         self._graph, self._lock = graph, threading.Lock()
         self._version, events = self._current_version(), graph.events()
+        model = model.model if isinstance(model, Reasoner) else model
+        if model and not isinstance(model, Embedder):
+            label = model.manifest.label
+            logger.warning("%s cannot place events by meaning, so the bundled model does.", label)
         if not isinstance(model, Embedder):
             model = load_model(None)
         if not isinstance(model, Embedder):
@@ -110,7 +120,7 @@ class MeaningSearch:
 
     def _embed(self, texts: Sequence[str], people: People = None) -> Vectors:
         """Bind stored events as queries are bound: a user's own may have names in them."""
-        return self._model.embed([bind(text, people).prompt for text in texts])
+        return self._model.embed([model_input(bind(text, people), self._model) for text in texts])
 
     def _current_vectors(self) -> EventVectors:
         with self._lock:

@@ -28,7 +28,7 @@ class View(NamedTuple):
         if self.about is not None:
             check_text(self.about, "person to ask about")
             if self.people is not None:
-                raise InputError("Both about and people say who PersonX is. Give only one.")
+                raise InputError("Both `about=` and `people=` say who PersonX is. Give only one.")
         context = _parts(self.context)
         if self.about is not None or context:
             check_follows_views(model)
@@ -73,8 +73,8 @@ def warnings_for(binding: Binding, model: Model) -> tuple[str, ...]:
 def check_follows_views(model: Model) -> None:
     if not model.manifest.reads_context:
         raise ModelError(
-            f"{model.manifest.label} reads one sentence from its subject's view, so it cannot use "
-            "about or context. Leave them out, or use the bundled model or one adapted from it."
+            f"{model.manifest.label} reads one sentence from its subject's view, so it cannot "
+            "use `about=` or `context=`. Leave them out, or use the bundled model."
         )
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+import ifthen
 from ifthen.cli import options
 from ifthen.cli.output import print_json, print_table, progress, say
-from ifthen.errors import InputError
 
 app = typer.Typer()
 
@@ -29,24 +29,16 @@ def calibrate(
     as_json: options.Json = False,
 ) -> None:
     """Fit a model's plausibility and `applies`, and measure them on events left out of the fit."""
-    from ifthen.graph.database import is_database
-    from ifthen.graph.sources import load_answers
-    from ifthen.models.calibration import write_calibration
     from ifthen.models.folder import read_manifest
-    from ifthen.models.loading import load_model
-    from ifthen.reasoning import calibrating
 
-    if not model.is_dir():
-        raise InputError(f"{model} is not a folder. To calibrate a named model, copy it to one.")
-    loaded = load_model(model, threads=threads)
-    answers = load_answers(dev, split=split or ("dev" if is_database(dev) else None))
     with progress("Scoring") as report:
-        calibration = calibrating.calibrate(loaded, answers, pairs=pairs, seed=seed, report=report)
-    write_calibration(loaded.folder, loaded.manifest, calibration)
-    figures = {"model": read_manifest(loaded.folder).label, **calibration.report}
+        calibration = ifthen.calibrate(
+            model, dev, split=split, pairs=pairs, seed=seed, threads=threads, report=report
+        )
+    figures = {"model": read_manifest(model).label, **calibration.report}
     if as_json:
         print_json(figures)
     else:
         rows = [(name.replace("_", " "), value) for name, value in figures.items()]
         print_table(("calibration", ""), rows)
-    say(f"Saved the calibration in {loaded.folder}.")
+    say(f"Saved the calibration in {model}.")

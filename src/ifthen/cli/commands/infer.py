@@ -14,6 +14,7 @@ from ifthen.models.decoding import Beam, Decoding, Greedy, Sample
 
 if TYPE_CHECKING:
     from ifthen.reasoning.evidence import MeaningSearch, SimilarEvent
+    from ifthen.reasoning.infer.results import Inference
     from ifthen.reasoning.reasoner import Reasoner
 
 app = typer.Typer()
@@ -30,16 +31,14 @@ def infer(
     relations: options.Relations = None,
     k: Annotated[int, typer.Option("-k", help="The most tails for each relation.")] = 5,
     model: options.ModelName = None,
-    people: Annotated[
-        str | None, typer.Option(help="PersonX, PersonY and PersonZ, such as Alex,Taylor.")
-    ] = None,
+    about: options.About = None,
+    context: options.Context = None,
+    people: options.People = None,
     as_json: options.Json = False,
     raw: Annotated[
         bool, typer.Option("--raw", help="Give the decoder's own beams, as the papers do.")
     ] = False,
-    unfiltered: Annotated[
-        bool, typer.Option("--unfiltered", help="Keep sexual, self-harm and profane tails.")
-    ] = False,
+    unfiltered: options.Unfiltered = False,
     evidence: Annotated[
         bool, typer.Option("--evidence", help="Add what people wrote for similar stored events.")
     ] = False,
@@ -60,7 +59,9 @@ def infer(
     seed: options.Seed = 0,
     source: file_runs.Input = None,
     output: file_runs.Output = "-",
-    column: Annotated[str | None, typer.Option(help="The input's column of text.")] = None,
+    column: file_runs.Column = None,
+    about_column: file_runs.AboutColumn = None,
+    context_column: file_runs.ContextColumn = None,
     encoding: file_runs.Encoding = None,
     resume: file_runs.Resume = False,
     workers: file_runs.Workers = None,
@@ -75,6 +76,8 @@ def infer(
     asked: dict[str, Any] = {
         "relations": relations,
         "k": k,
+        "about": about,
+        "context": context,
         "people": people,
         "decoding": _decoding(decoding, beams, top_k, top_p, temperature, seed),
         "raw": raw,
@@ -83,18 +86,18 @@ def infer(
     how: dict[str, Any] = {
         "encoding": encoding, "resume": resume, "workers": workers, "scheduler": scheduler,
     }  # fmt: skip
+    columns = {"column": column, "about_column": about_column, "context_column": context_column}
     if source is None:
-        given = {f"--{name}": value for name, value in {"column": column, **how}.items()}
-        file_runs.refuse_unused(given, needed="--input")
+        file_runs.refuse_without_input(columns | how)
         if text and " " not in text and os.path.isfile(text):  # noqa: PTH113 (Path may raise)
             say(f"warning: {text} is read as a sentence. To answer the file's rows, pass --input.")
         reasoner = ifthen.load(model, threads=threads)
-        document = reasoner.infer(text or "", **asked).to_dict()
+        inference = reasoner.infer(text or "", **asked)
         similar = None
         if evidence:
-            search, answered = _open_evidence(reasoner, graph, output), list(document["relations"])
-            similar = search.evidence(document["text"], relations=answered, k=k, people=people)
-        _show(document, similar, people, output, as_json)
+            search, answered = _open_evidence(reasoner, graph, output), list(inference.relations)
+            similar = search.evidence(inference.text, relations=answered, k=k, people=people)
+        _show(inference, similar, output, as_json)
         return
 
     from ifthen.reasoning.bulk import Run, infer_file
@@ -104,7 +107,7 @@ def infer(
         asked["evidence"] = _open_evidence(reasoner, graph, output)
     with progress("Inferring") as report:
         run = Run(as_list=as_json, threads=threads, report=report, **how)
-        summary = infer_file(reasoner, source, output, column=column, run=run, **asked)
+        summary = infer_file(reasoner, source, output, run=run, **(asked | columns))
     file_runs.finish(summary, output, as_json=as_json)
 
 
@@ -142,17 +145,17 @@ def _open_evidence(reasoner: "Reasoner", path: Path | None, output: str) -> "Mea
     refuse_overwrite(output, graph.path)
     check_holds_evidence(output)  # before the first search spends a minute on its vectors
     with progress("Placing the graph's events") as report:
-        return MeaningSearch(graph, reasoner.model, report=report)
+        return MeaningSearch(graph, reasoner, report=report)
 
 
 def _show(
-    document: dict[str, Any],
+    inference: "Inference",
     similar: tuple["SimilarEvent", ...] | None,
-    people: str | None,
     output: str,
     as_json: bool,
 ) -> None:
-    for warning in document.get("warnings", ()):
+    document = inference.to_dict()
+    for warning in inference.warnings:
         say(f"warning: {warning}")
     if similar is not None:
         document["evidence"] = [event.to_dict() for event in similar]
@@ -164,9 +167,8 @@ def _show(
         print_json(document)
     elif output == "-":
         from ifthen.cli.inference_view import print_inference
-        from ifthen.text.people import bind
 
-        print_inference(document, bind(document["text"], people).cast.get("PersonX"))
+        print_inference(document, inference.binding and inference.binding.cast.get("PersonX"))
         if similar is not None:
             from ifthen.cli.graph_views import print_evidence
 

@@ -19,12 +19,17 @@ def score(
     relation: Annotated[str | None, typer.Argument(help="Such as xIntent.")] = None,
     tails: Annotated[list[str] | None, typer.Argument(help='Such as "to be polite".')] = None,
     model: options.ModelName = None,
-    people: Annotated[
-        str | None, typer.Option(help="PersonX, PersonY and PersonZ, such as Alex,Taylor.")
+    about: options.About = None,
+    context: options.Context = None,
+    people: options.People = None,
+    min_plausibility: Annotated[
+        float | None, typer.Option(metavar="P", help="Keep only what reaches this, from 0 to 1.")
     ] = None,
     as_json: options.Json = False,
     source: file_runs.Input = None,
     output: file_runs.Output = "-",
+    about_column: file_runs.AboutColumn = None,
+    context_column: file_runs.ContextColumn = None,
     encoding: file_runs.Encoding = None,
     resume: file_runs.Resume = False,
     workers: file_runs.Workers = None,
@@ -35,11 +40,17 @@ def score(
     how: dict[str, Any] = {
         "encoding": encoding, "resume": resume, "workers": workers, "scheduler": scheduler,
     }  # fmt: skip
+    asked: dict[str, Any] = {
+        "about": about,
+        "context": context,
+        "min_plausibility": min_plausibility,
+    }
+    columns = {"about_column": about_column, "context_column": context_column}
     if source is None and text is not None and relation is not None and tails:
-        file_runs.refuse_unused({f"--{name}": how[name] for name in how}, needed="--input")
+        file_runs.refuse_without_input(columns | how)
         reasoner = ifthen.load(model, threads=threads)
         scores = reasoner.score_many(
-            [Triple(text, relation, tail) for tail in tails], people=people
+            [Triple(text, relation, tail) for tail in tails], people=people, **asked
         )
         _show([score.to_dict() for score in scores], output, as_json)
         return
@@ -55,7 +66,7 @@ def score(
     reasoner = ifthen.load(model, threads=threads)
     with progress("Scoring") as report:
         run = Run(as_list=as_json, threads=threads, report=report, **how)
-        summary = score_file(reasoner, source, output, run=run)
+        summary = score_file(reasoner, source, output, run=run, **(asked | columns))
     file_runs.finish(summary, output, as_json=as_json)
 
 

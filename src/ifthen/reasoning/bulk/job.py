@@ -1,4 +1,4 @@
-"""What inferring and scoring a file share: carrying columns through, bad rows, and the output."""
+"""What the jobs over a file share: carrying columns through, bad rows, and the output."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +19,7 @@ from ifthen.files.writing import (
     write_documents,
     write_table,
 )
+from ifthen.reasoning.bulk.view_columns import FileViews
 from ifthen.reasoning.bulk.workers import Work, executor_for
 from ifthen.reasoning.reasoner import Reasoner
 
@@ -27,13 +28,17 @@ Document = dict[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class FileSummary:
-    """How a run went: of its `rows`, `failed` have an error and `warned` a warning."""
+    """How a run went: of its `rows`, `failed` have an error and `warned` a warning.
+
+    `dropped` were left out for their low plausibility.
+    """
 
     rows: int = 0
     failed: int = 0
     warned: int = 0
     first_error: str | None = None
     first_warning: str | None = None
+    dropped: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -76,7 +81,8 @@ class TableJob(ABC):
     outputs: tuple[str, ...]
     """The columns that `table_rows` fills."""
 
-    def __init__(self) -> None:
+    def __init__(self, views: FileViews | None = None) -> None:
+        self.views = views or FileViews()
         self._run = Run()
         self._summary = FileSummary()
         self._fields: dict[str, None] = {}
@@ -96,6 +102,7 @@ class TableJob(ABC):
             "the model": reasoner.name,
             "--encoding": run.encoding,
             **options,
+            **self.views.recipe,
         }
         executor = executor_for(
             reasoner, work, workers=run.workers, scheduler=run.scheduler, threads=run.threads
@@ -108,6 +115,7 @@ class TableJob(ABC):
             executor=executor,
             resume=run.resume,
             report=run.report,
+            check_output=self.check_output,
         )
         return self._summary
 
@@ -120,6 +128,10 @@ class TableJob(ABC):
     def locate(self, table: Table) -> Sequence[str]:
         """Return the table's column for each of `inputs`."""
 
+    def check_output(self, output: Destination) -> None:
+        """Raise, before any work, what writing would."""
+        output_format(output)
+
     def table_rows(self, document: Document) -> Iterator[Document]:
         """Lay one result out as rows of a table."""
         yield document
@@ -129,6 +141,7 @@ class TableJob(ABC):
         with self.open(source, name, self._run.encoding) as table:
             if not table.preview:
                 raise InputError(f"{table.name} has no rows.")
+            table.require(*self.views.columns)
             yield self._rows(table, self.locate(table))
 
     def write(self, output: Destination, finished: Iterator[tuple[Row, Any]]) -> None:
@@ -161,11 +174,16 @@ class TableJob(ABC):
                 yield Row(table.place(record.line), inputs, {}, record.error), None
                 continue
             fields = dict(table.as_dict(record))
+            try:
+                view, error = self.views.of_row(fields), None
+            except InputError as refusal:
+                view, error = {}, str(refusal)
             cells = [fields.pop(column, None) for column in columns]
             inputs = dict(zip(self.inputs, map(cell_text, cells), strict=True))
-            error = next(filter(None, map(_unusable, columns, cells)), None)
+            error = next(filter(None, map(_unusable, columns, cells)), error)
             self._fields.update(dict.fromkeys(fields))
-            yield Row(table.place(record.line), inputs, fields, error), None if error else inputs
+            item = None if error else inputs | view
+            yield Row(table.place(record.line), inputs, fields, error), item
 
     def _document(self, number: int, row: Row, result: Document | None) -> Document:
         document = {"row": number, **row.inputs, **(result or {"error": row.error})}

@@ -1,0 +1,57 @@
+"""NumPy's .npy files, written a row at a time."""
+
+import shutil
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+import numpy as np
+from numpy.lib.format import write_array_header_1_0
+
+from ifthen.errors import InputError
+from ifthen.files.atomic import atomic_write, is_stream
+from ifthen.files.writing import Destination
+
+FLOAT32 = np.dtype("<f4")
+
+
+def check_npy(destination: Destination) -> None:
+    """Raise what writing would."""
+    path = Path(destination)
+    if destination == "-":
+        if sys.stdout.isatty():
+            raise InputError("Vectors are not for a terminal. Name a .npy file with `output=`.")
+    elif path.is_dir():
+        raise InputError(f"{destination} is a folder. Name a file to write.")
+    elif path.suffix.lower() != ".npy" and not is_stream(path):
+        raise InputError(f"Vectors are written as a NumPy array. End {destination} with .npy.")
+
+
+def write_npy(destination: Destination, shape: tuple[int, ...], rows: Iterable[bytes]) -> None:
+    """Write one array from the `FLOAT32` bytes of each of its rows, which have this shape."""
+    if destination != "-" and not is_stream(Path(destination)):
+        with atomic_write(destination) as file:
+            _write(file, shape, rows)
+        return
+    # The header counts the rows, and a stream cannot be wound back to it.
+    with TemporaryFile() as spool:
+        _write(spool, shape, rows)
+        spool.seek(0)
+        if destination == "-":
+            shutil.copyfileobj(spool, sys.stdout.buffer)
+        else:
+            with atomic_write(destination) as file:
+                shutil.copyfileobj(spool, file)
+
+
+def _write(file: IO[bytes], shape: tuple[int, ...], rows: Iterable[bytes]) -> None:
+    def header(count: int) -> None:
+        """NumPy pads it so that its length does not depend on the count."""
+        file.seek(0)
+        fields = {"descr": FLOAT32.str, "fortran_order": False, "shape": (count, *shape)}
+        write_array_header_1_0(file, fields)
+
+    header(0)
+    header(sum(1 for _ in map(file.write, rows)))

@@ -1,0 +1,135 @@
+"""`ifthen.train` and `ifthen.calibrate`: what the two commands do, from Python."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Literal
+
+from ifthen.errors import InputError
+from ifthen.graph.database import is_database
+from ifthen.graph.sources import load_answers
+from ifthen.models.calibration import Calibration, write_calibration
+from ifthen.models.loading import load_model
+from ifthen.reasoning import calibrating
+from ifthen.training.progress import Observer
+from ifthen.training.request import Request
+
+logger = logging.getLogger(__name__)
+
+FilePath = str | os.PathLike[str]
+Report = Callable[[int, int | None], None]
+
+
+def train(
+    train: FilePath | Iterable[FilePath],
+    output: FilePath,
+    *,
+    arch: str | None = None,
+    origin: FilePath | None = None,
+    dev: FilePath | None = None,
+    hold_out: float | None = None,
+    exclude: FilePath | Iterable[FilePath] = (),
+    base: FilePath | None = None,
+    vectors: FilePath | None = None,
+    name: str | None = None,
+    epochs: float | None = None,
+    patience: int | None = None,
+    learning_rate: float | None = None,
+    batch_size: int | None = None,
+    contrast: float | None = None,
+    precision: Literal["fp32", "bf16"] = "fp32",
+    seed: int = 0,
+    device: str = "auto",
+    threads: int | None = None,
+    resume: bool = False,
+    force: bool = False,
+    report: Report | None = None,
+) -> Path:
+    """Train a new `arch` on files of triples, or adapt the model `origin`. Return its folder.
+
+    The options are those of the command, where `origin` is called "from". None stands for the
+    architecture's own default. `report` is told the steps done and their total; the rest is logged.
+    """
+    from ifthen.training import run
+
+    _check_range("epochs", epochs, 0.001, 10_000)
+    _check_range("hold_out", hold_out, 0, 0.5)
+    _check_range("contrast", contrast, 0, 100)
+    _check_range("patience", patience, 0)
+    _check_range("batch_size", batch_size, 1)
+    _check_range("threads", threads, 1)
+    _check_range("seed", seed, 0, 2**32 - 1)
+    if precision not in ("fp32", "bf16"):
+        raise InputError(f'`precision=` must be "fp32" or "bf16", not {precision!r}.')
+    request = Request(
+        arch=arch,
+        origin=None if origin is None else os.fspath(origin),
+        train=_paths(train),
+        output=Path(output),
+        dev=None if dev is None else Path(dev),
+        hold_out=hold_out,
+        exclude=_paths(exclude),
+        base=None if base is None else os.fspath(base),
+        vectors=None if vectors is None else Path(vectors),
+        name=name,
+        epochs=epochs,
+        patience=patience,
+        learning_rate=learning_rate,
+        batch_size=batch_size,
+        contrast=contrast,
+        precision=precision,
+        seed=seed,
+        device=device,
+        threads=threads,
+        resume=resume,
+        force=force,
+    )
+    observer = Observer(
+        on_step=report or Observer().on_step,
+        on_note=lambda note: logger.info("%s", note),
+        on_epoch=lambda result: logger.info("%s", result),
+    )
+    run.train(request, observer)
+    return request.output
+
+
+def calibrate(
+    model: FilePath,
+    dev: FilePath,
+    *,
+    split: str | None = None,
+    pairs: int = calibrating.PAIRS,
+    seed: int = 0,
+    threads: int | None = None,
+    report: Report | None = None,
+) -> Calibration:
+    """Fit a model's plausibility and `applies`, and save them in its folder.
+
+    Args:
+        model: The folder, which is changed in place.
+        dev: Triples that the model was not trained on.
+        split: Read only this split. Default: dev of a graph, and all of a file.
+        pairs: How many tails to fit on. As many others give the result's `report`.
+        seed: Decides the two samples.
+        threads: For the model.
+        report: Is told the triples scored and their total.
+    """
+    _check_range("pairs", pairs, 100, 1_000_000)
+    if not Path(model).is_dir():
+        raise InputError(f"{model} is not a folder. To calibrate a named model, copy it to one.")
+    loaded = load_model(Path(model), threads=threads)
+    answers = load_answers(dev, split=split or ("dev" if is_database(dev) else None))
+    calibration = calibrating.calibrate(loaded, answers, pairs=pairs, seed=seed, report=report)
+    write_calibration(loaded.folder, loaded.manifest, calibration)
+    return calibration
+
+
+def _paths(given: FilePath | Iterable[FilePath]) -> tuple[Path, ...]:
+    return (Path(given),) if isinstance(given, str | os.PathLike) else tuple(map(Path, given))
+
+
+def _check_range(name: str, value: float | None, least: float, most: float | None = None) -> None:
+    if value is not None and not least <= value <= (value if most is None else most):
+        limits = f"at least {least:,}" if most is None else f"from {least:,} to {most:,}"
+        raise InputError(f"`{name}=` must be {limits}, not {value!r}.")
