@@ -68,6 +68,57 @@ def test_reverse_look_up(cli, graph):
     assert "trips" in cli("graph", "search", "what leaves people embarrassed?").stdout
 
 
+ASKED_ABOUT = [
+    ("PersonX cries", "xIntent", "to let it out"),
+    ("PersonX cries", "xReact", "relieved"),
+    ("PersonX bakes bread", "xNeed", "to buy flour"),
+    ("PersonX bakes bread", "xEffect", "burns a finger"),
+    ("PersonX bakes bread", "xWant", "to share it"),
+    ("PersonX bakes bread", "xAttr", "homely"),
+    ("PersonX buys a car", "xReact", "broke"),
+    ("PersonX doesn't buy a car", "xReact", "thrifty"),
+    ("PersonX insults PersonY", "xReact", "smug"),
+    ("PersonX insults PersonY", "oReact", "hurt"),
+    ("PersonX sneezes", "xIntent", "none"),
+    ("PersonX dusts the attic", "xEffect", "sneezes"),
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "tails"),
+    [
+        ("Why do people cry?", ["to let it out"]),
+        ("why would someone cry", ["to let it out"]),
+        ("Why do people cry when they are alone?", ["to let it out"]),
+        ("Why do people sneeze?", ["sneezes"]),
+        ("What happens when someone bakes bread?", ["burns a finger", "to share it"]),
+        ("What happens to you if you bake bread?", ["burns a finger"]),
+        ("What do you need to bake bread?", ["to buy flour"]),
+        ("What happens before baking bread?", ["to buy flour"]),
+        ("After baking bread, what do people do?", ["to share it"]),
+        ("What kind of person bakes bread?", ["homely"]),
+        ("How did Ana feel after she bought a car?", ["broke", "thrifty"]),
+        ("How do people feel if they don't buy a car?", ["thrifty"]),
+        ("How do others feel when someone insults them?", ["hurt"]),
+        ("How do you feel when someone insults you?", ["hurt"]),
+        ("What happens when someone flies a kite?", []),
+    ],
+)
+def test_a_question_about_an_event_finds_the_tails_that_answer_it(graph, table, question, tails):
+    graph.import_files(table(ASKED_ABOUT))
+    assert [triple.tail for triple in graph.search(question).triples] == tails
+
+
+def test_a_question_keeps_to_the_filters_and_falls_back_to_meaning(cli, graph, table):
+    graph.import_files(table(ASKED_ABOUT))
+    assert graph.search("Why do people cry?", relations="xReact").triples[0].tail == "relieved"
+    events = graph.search("Why do people cry?", within="events")
+    assert (events.events, events.triples) == (("PersonX cries",), ())
+    found = json.loads(cli("graph", "search", "Why do people weep?", "--json").stdout)
+    assert (found["matched"], found["triples"][0]["tail"]) == ("meaning", "to let it out")
+    assert "Nothing has" in cli("graph", "search", "weep").stderr
+
+
 def test_pages_cover_every_match_once_with_the_commonest_first(graph, table):
     rows = [(f"PersonX wins round {n}", "xReact", "glad", n) for n in range(1, 8)]
     header = ("event", "relation", "tail", "count")
@@ -77,6 +128,7 @@ def test_pages_cover_every_match_once_with_the_commonest_first(graph, table):
     assert [t.event[-1] for page in pages for t in page.triples] == list("7654321")
     assert pages[2].triples[0].count == 2
     assert graph.events(limit=2, offset=1) == [TRIPS, TEACHES]
+    assert graph.events(relations="oReact", offset=1) == [TEACHES]
 
 
 @pytest.mark.parametrize(
@@ -92,9 +144,10 @@ def test_operators_are_plain_text(graph, query, found):
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.text(st.characters(exclude_categories=[]) | st.sampled_from("\"'*:^()- \0"), min_size=1))
-def test_any_text_can_be_looked_up(graph, text):
-    if text.strip():
-        json.dumps([graph.search(text, relations="xReact").to_dict(), graph.show(text).to_dict()])
+def test_no_text_beside_a_word_acts_as_an_operator(graph, text):
+    assert set(graph.search(f"bicycle {text}", within="events").events) <= {REPAIRS}
+    assert set(graph.search(f"Why repair a bicycle {text}?").events) <= {REPAIRS}
+    assert graph.show(f"{text} zeppelin").event is None
 
 
 def test_blank_and_endless_queries_are_refused(graph):

@@ -65,10 +65,14 @@ def print_lookup(found: "Lookup") -> None:
 
 
 def print_matches(matches: "Matches", *, next_offset: int) -> None:
-    if matches.words != matches.query:
-        say(
-            f"Tails with {matches.words!r} under {', '.join(matches.relations or ['any relation'])}"
-        )
+    taken = {
+        "tails": "Tails with",
+        "events": "Events with",
+        "meaning": "Events close in meaning to",
+    }
+    if matches.matched in taken:
+        under = ", ".join(matches.relations or ["any relation"])
+        say(f"{taken[matches.matched]} {matches.words!r} under {under}")
     if matches.events:
         print_table(("event",), [(event,) for event in matches.events])
     if matches.events and matches.triples:

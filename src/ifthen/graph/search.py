@@ -1,36 +1,45 @@
-"""Finding events and tails by their words."""
+"""Finding events and tails by their words, or by a question."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import islice, tee
 from sqlite3 import Connection
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
+from ifthen.documents import Document
 from ifthen.errors import InputError
 from ifthen.graph.lookup import stored_tails, tail_key
-from ifthen.graph.questions import read_question
+from ifthen.graph.questions import Question, read_forward_question, read_reverse_question
 from ifthen.graph.schema import ID_MASK
 from ifthen.graph.selection import JOINED, Names, id_list, relation_names
 from ifthen.graph.words import content_words, fold
-from ifthen.knowledge import Triple
+from ifthen.knowledge import Triple, is_none
 
 MAX_QUERY_WORDS = 100
+NEAREST_EVENTS = 5
 
 Within = Literal["events", "tails", "both"]
+Matched = Literal["words", "tails", "events", "meaning"]
+Nearest = Callable[[str], Sequence[str]]
+"""Gives the few stored events that mean most nearly the same as a text."""
+
 _Item = TypeVar("_Item")
+_Found = tuple[str, int, str]  # an event, a relation's id and a tail
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Matches:
+class Matches(Document):
     """One page of a word search, closest matches first.
 
     Attributes:
         words: What was looked for: the query, or the heart of a question.
         relations: Those that were searched, or None for all.
         events: Events that have all the words.
-        triples: Triples whose tail has them all.
+        triples: Triples whose tail has them all, or that answer a question about those events.
         more: Whether either list goes on past this page.
+        matched: How: by the query's "words", by a question's in "tails" or in "events", or by
+            the "meaning" of a question whose words no event has.
     """
 
     query: str
@@ -39,45 +48,112 @@ class Matches:
     events: tuple[str, ...]
     triples: tuple[Triple, ...]
     more: bool
+    matched: Matched = "words"
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "query": self.query,
-            "words": self.words,
-            "relations": self.relations and list(self.relations),
-            "events": list(self.events),
-            "triples": list(map(asdict, self.triples)),
-            "more": self.more,
-        }
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    """One way to take a query. Nothing is looked up until its results are iterated."""
+
+    matched: Matched
+    words: str
+    relations: Mapping[int, str] | None
+    events: Iterable[str] = ()
+    triples: Iterable[_Found] = ()
 
 
 def search(
-    connection: Connection, query: str, *, within: Within, relations: Names, limit: int, offset: int
+    connection: Connection,
+    query: str,
+    *,
+    within: Within,
+    relations: Names,
+    limit: int,
+    offset: int,
+    nearest: Nearest | None = None,
 ) -> Matches:
+    """Return a page of the first reading of the query that finds anything."""
     if within not in ("events", "tails", "both"):
         raise InputError(f"Cannot search in {within!r}. Choose from: events, tails, both.")
-    words, known = query, relation_names(connection)
-    if within != "events" and (question := read_question(query, list(known.values()))):
-        words, within = question.words, "tails"
-        if relations is None and len(question.relations) < len(known):
-            relations = question.relations
     chosen = None if relations is None else relation_names(connection, relations)
-    expression = _all_of(words)
-    events: tuple[str, ...] = ()
-    triples: tuple[Triple, ...] = ()
-    if within != "tails":
-        events = _page(_events(connection, expression, chosen), limit + 1, offset)
-    if within != "events":
-        found = _page(_triples(connection, expression, chosen), limit + 1, offset)
-        triples = _counted(connection, found, chosen or known)
+    tried = []
+    for reading in _readings(connection, query, within, chosen, nearest):
+        events = _page(reading.events if within != "tails" else (), offset + limit + 1, 0)
+        found = _page(reading.triples if within != "events" else (), offset + limit + 1, 0)
+        tried.append(reading)
+        if events or found:
+            break
+    else:
+        reading = tried[0]
+    page = slice(offset, offset + limit)
     return Matches(
         query=query,
-        words=words,
-        relations=None if chosen is None else tuple(chosen.values()),
-        events=events[:limit],
-        triples=triples[:limit],
-        more=max(len(events), len(triples)) > limit,
+        words=reading.words,
+        relations=None if reading.relations is None else tuple(reading.relations.values()),
+        events=events[page],
+        triples=_counted(connection, found[page], relation_names(connection)),
+        more=max(len(events), len(found)) > page.stop,
+        matched=reading.matched,
     )
+
+
+def _readings(
+    connection: Connection,
+    query: str,
+    within: Within,
+    chosen: Mapping[int, str] | None,
+    nearest: Nearest | None,
+) -> Iterator[_Reading]:
+    known = relation_names(connection)
+
+    def under(question: Question) -> Mapping[int, str] | None:
+        narrows = chosen is None and len(question.relations) < len(known)
+        return relation_names(connection, question.relations) if narrows else chosen
+
+    expression, names = _all_of(query), list(known.values())
+    literal = _Reading(
+        "words",
+        query,
+        chosen,
+        _events(connection, expression, chosen),
+        _triples(connection, expression, chosen),
+    )
+    if within != "events" and (reverse := read_reverse_question(query, names)):
+        found = _triples(connection, _all_of(reverse.words), under(reverse))
+        yield _Reading("tails", reverse.words, under(reverse), triples=found)
+    is_surely_asked = query.rstrip().endswith("?")
+    if not is_surely_asked:  # "how to cook" may well be part of a tail.
+        yield literal
+    questions = read_forward_question(query, names)
+    for question in questions:
+        forms, relations = _in_any_form(question.words), under(question)
+        listed, asked, closest = tee(_events(connection, forms, relations), 3)
+        is_answered = any(_answers(connection, islice(closest, 1), relations or known))
+        if not is_answered and chosen is None and (effects := _effects_for(question, known)):
+            found = _triples(connection, forms, effects)
+            yield _Reading("tails", question.words, effects, triples=found)
+        answers = _answers(connection, asked, relations or known)
+        yield _Reading("events", question.words, relations, listed, answers)
+    if is_surely_asked:
+        yield literal
+    if questions and nearest:
+        words, relations = questions[0].words, under(questions[0])
+        events = nearest(f"PersonX {words}")
+        answers = _answers(connection, events, relations or known)
+        yield _Reading("meaning", words, relations, events, answers)
+
+
+def _effects_for(question: Question, known: Mapping[int, str]) -> dict[int, str]:
+    """Crying is seldom meant, so why people cry is told by the events that have it as an effect."""
+    asks_why = "xIntent" in question.relations and len(question.relations) < len(known)
+    return {n: name for n, name in known.items() if asks_why and name in ("xEffect", "oEffect")}
+
+
+def list_events(connection: Connection, relations: Names, limit: int, offset: int) -> list[str]:
+    """Return events in the order of arrival: all of them, or those with any of the relations."""
+    asked = _has_any(None if relations is None else relation_names(connection, relations))
+    query = f"SELECT text FROM events WHERE {asked} ORDER BY id LIMIT ? OFFSET ?"
+    return [text for (text,) in connection.execute(query, (limit, offset))]
 
 
 def suggest_events(connection: Connection, text: str, limit: int = 5) -> tuple[str, ...]:
@@ -102,28 +178,62 @@ def _all_of(query: str) -> str:
     words = list(dict.fromkeys(query.split()))
     if len(words) > MAX_QUERY_WORDS:
         raise InputError(f"The query has more than {MAX_QUERY_WORDS} different words.")
-    return " ".join('"' + word.replace('"', '""') + '"' for word in words) or '""'
+    return " ".join(map(_quoted, words)) or '""'
+
+
+def _in_any_form(words: str) -> str:
+    """Widen each word to what the index's stemmer keeps apart: "bought", "buy" and "buys"."""
+    from ifthen.text.words.verbs import base_form, third_person  # Plain searches need no word list.
+
+    def forms(word: str) -> Iterable[str]:
+        if word == "not":
+            return ("not", "never", "no", "cannot", "t")  # The index cuts "doesn't" in two.
+        return dict.fromkeys([word, base := base_form(word), third_person(base)])
+
+    return " AND ".join(f"({' OR '.join(map(_quoted, forms(word)))})" for word in words.split())
+
+
+def _quoted(word: str) -> str:
+    return '"' + word.replace('"', '""') + '"'
+
+
+def _has_any(relations: Mapping[int, str] | None) -> str:
+    if not relations:
+        return "true"
+    return f"""EXISTS (SELECT * FROM {JOINED} WHERE event = events.id
+        AND relation IN ({id_list(relations)}))"""
 
 
 def _events(
     connection: Connection, expression: str, relations: Mapping[int, str] | None
 ) -> Iterator[str]:
-    asked = "true"
-    if relations:
-        asked = f"""EXISTS (SELECT * FROM {JOINED} WHERE event = events.id
-            AND relation IN ({id_list(relations)}))"""
     rows = connection.execute(
         f"""SELECT events.text FROM event_words
         CROSS JOIN events ON events.id = event_words.rowid & {ID_MASK}
-        WHERE event_words MATCH ? AND {asked} ORDER BY event_words.rowid""",
+        WHERE event_words MATCH ? AND {_has_any(relations)} ORDER BY event_words.rowid""",
         (expression,),
     )
-    return (text for (text,) in rows)
+    yield from (text for (text,) in rows)
+
+
+def _answers(
+    connection: Connection, events: Iterable[str], relations: Mapping[int, str]
+) -> Iterator[_Found]:
+    """Yield what people wrote for each event in turn, the commonest first."""
+    numbers, seen = {name: number for number, name in relations.items()}, set()
+    for event in events:
+        if fold(event) not in seen:
+            seen.add(fold(event))
+            stored = stored_tails(connection, event, relations)
+            tails = [(name, tail) for name in stored for tail in stored[name]]
+            for name, tail in sorted(tails, key=lambda found: -found[1].count):
+                if not is_none(tail.text):
+                    yield event, numbers[name], tail.text
 
 
 def _triples(
     connection: Connection, expression: str, relations: Mapping[int, str] | None
-) -> Iterator[tuple[str, int, str]]:
+) -> Iterator[_Found]:
     """Yield each matching event, relation and tail once, though several sources may have it."""
     expression = f"tail : ({expression})"
     if relations:
@@ -143,7 +253,7 @@ def _triples(
 
 
 def _counted(
-    connection: Connection, found: tuple[tuple[str, int, str], ...], names: Mapping[int, str]
+    connection: Connection, found: Iterable[_Found], names: Mapping[int, str]
 ) -> tuple[Triple, ...]:
     """Give each triple the count that `show` gives it."""
 
@@ -158,5 +268,5 @@ def _counted(
     )
 
 
-def _page(items: Iterator[_Item], limit: int, offset: int) -> tuple[_Item, ...]:
+def _page(items: Iterable[_Item], limit: int, offset: int) -> tuple[_Item, ...]:
     return tuple(islice(items, offset, offset + limit))

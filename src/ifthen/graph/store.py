@@ -20,7 +20,15 @@ from ifthen.graph.overlap import (
     overlap_with_triples,
     read_groups,
 )
-from ifthen.graph.search import Matches, Within, check_page, search, suggest_events
+from ifthen.graph.search import (
+    Matches,
+    Nearest,
+    Within,
+    check_page,
+    list_events,
+    search,
+    suggest_events,
+)
 from ifthen.graph.selection import (
     Names,
     Source,
@@ -100,12 +108,13 @@ class Graph:
         with reading(self.path) as connection:
             return tuple(relation_names(connection).values())
 
-    def events(self, *, limit: int | None = None, offset: int = 0) -> list[str]:
-        """Return the events, or one page of them, in the order in which they arrived."""
+    def events(
+        self, *, relations: Names = None, limit: int | None = None, offset: int = 0
+    ) -> list[str]:
+        """Return the events, or a page of those with some relations, in the order of arrival."""
         check_page(1 if limit is None else limit, offset)
         with reading(self.path) as connection:
-            query = "SELECT text FROM events ORDER BY id LIMIT ? OFFSET ?"
-            return [text for (text,) in connection.execute(query, (limit or -1, offset))]
+            return list_events(connection, relations, limit or -1, offset)
 
     def triples(
         self, *, split: Names = None, relations: Names = None, source: Names = None
@@ -134,16 +143,24 @@ class Graph:
         relations: Names = None,
         limit: int = 20,
         offset: int = 0,
+        nearest: Nearest | None = None,
     ) -> Matches:
         """Find the events and tails that have all of a query's words, with any ending.
 
-        A question such as "what leaves people embarrassed?" searches the tails that answer it.
+        A question, such as "what leaves people embarrassed?" or "why do people cry?", finds the
+        triples that answer it. If no event has its words, `nearest` is asked for some that mean it.
         """
         check_page(limit, offset)
         query = lookup.checked_query(query)
         with reading(self.path) as connection:
             return search(
-                connection, query, within=within, relations=relations, limit=limit, offset=offset
+                connection,
+                query,
+                within=within,
+                relations=relations,
+                limit=limit,
+                offset=offset,
+                nearest=nearest,
             )
 
     def stats(

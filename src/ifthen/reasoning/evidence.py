@@ -10,7 +10,7 @@ from typing import Any
 from ifthen.errors import ModelError
 from ifthen.graph.database import reading
 from ifthen.graph.lookup import Tails, checked_query, stored_tails, tails_to_dict
-from ifthen.graph.search import check_page
+from ifthen.graph.search import NEAREST_EVENTS, check_page
 from ifthen.graph.selection import Names, relation_names
 from ifthen.graph.store import Graph
 from ifthen.graph.vectors import EventVectors, Vectors
@@ -103,6 +103,10 @@ class MeaningSearch:
                         break
                 seen.add(fold(event))
         return tuple(islice(found, offset, None))
+
+    def nearest(self, text: str) -> list[str]:
+        """Return the few closest events. `Graph.search` can fall back on this for a question."""
+        return [found.event for found in self.search(text, limit=NEAREST_EVENTS, k=0)]
 
     def evidence(
         self,

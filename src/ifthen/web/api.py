@@ -146,7 +146,8 @@ async def graph_events(
     graph = backend.graph()
 
     def work() -> Document:
-        events = graph.events(limit=asked.limit + 1, offset=asked.offset)
+        relations = asked.relations or None
+        events = graph.events(relations=relations, limit=asked.limit + 1, offset=asked.offset)
         return {"events": events[: asked.limit], "more": len(events) > asked.limit}
 
     return await reply(request, backend.queue.submit(work))
@@ -164,7 +165,9 @@ async def graph_search(
 
     def work() -> Document:
         if meaning is None:
-            return graph.search(asked.query, within=asked.within, **page).to_dict()
+            return graph.search(
+                asked.query, within=asked.within, nearest=backend.nearest, **page
+            ).to_dict()
         events = [event.to_dict() for event in meaning.search(asked.query, **page)]
         return {"query": asked.query, "model": meaning.label, "events": events}
 

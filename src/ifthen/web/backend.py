@@ -42,6 +42,13 @@ class Backend:
             raise _no_graph()
         return await self._meaning.when_ready()
 
+    def nearest(self, text: str) -> list[str]:
+        """For a worker's thread. While the index is being prepared, there are none."""
+        with contextlib.suppress(TimeoutError):
+            if self._meaning:
+                return self._meaning.search.result(_SECONDS_TO_WAIT_FOR_VECTORS).nearest(text)
+        return []
+
     def close(self) -> None:
         self.queue.close()
         if self._meaning:
@@ -79,12 +86,12 @@ class _MeaningIndex:
         self._share_done = 0.0
         self._closing = threading.Event()
         self._thread = ThreadPoolExecutor(1)
-        self._search = self._thread.submit(MeaningSearch, graph, model, report=self._report)
+        self.search = self._thread.submit(MeaningSearch, graph, model, report=self._report)
 
     async def when_ready(self) -> MeaningSearch:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_TO_WAIT_FOR_VECTORS):
-                return await asyncio.wrap_future(self._search)
+                return await asyncio.wrap_future(self.search)
         message = f"Search by meaning is being prepared: {self._share_done:.0%} done."
         raise RefusedError(503, "preparing", message, {"Retry-After": "2"})
 

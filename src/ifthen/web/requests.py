@@ -173,6 +173,7 @@ class PageQuery(_Query):
 
     limit: int = Field(20, ge=1, le=MAX_PAGE)
     offset: int = Field(0, ge=0, le=MAX_OFFSET)
+    relations: list[Phrase] = Field([], max_length=100)
 
 
 class SearchQuery(PageQuery):
@@ -181,7 +182,6 @@ class SearchQuery(PageQuery):
     query: Phrase = Field(description="Words, or a question.", examples=["bread"])
     within: Within = "both"
     meaning: bool = Field(False, description="Find events that mean the same, in any words.")
-    relations: list[Phrase] = Field([], max_length=100)
 
     @model_validator(mode="after")
     def _suits_its_kind(self) -> Self:

@@ -14,6 +14,7 @@ from ifthen.errors import InputError
 if TYPE_CHECKING:
     from ifthen.graph.importing import Imported
     from ifthen.graph.store import Graph
+    from ifthen.reasoning.evidence import MeaningSearch
 
 app = typer.Typer()
 group = typer.Typer(help="Import, search, export and study ATOMIC or your own triples.")
@@ -146,8 +147,14 @@ def search(
     if meaning:
         _search_by_meaning(query, _open(graph), model, relations, (limit, offset), as_json)
         return
-    found = _open(graph).search(
-        query, within=within, relations=relations, limit=limit, offset=offset
+    stored = _open(graph)
+    found = stored.search(
+        query,
+        within=within,
+        relations=relations,
+        limit=limit,
+        offset=offset,
+        nearest=lambda text: _meaning_search(stored, None).nearest(text),
     )
     if as_json:
         print_json(found.to_dict())
@@ -293,6 +300,14 @@ def _finish_import(results: Sequence["Imported"], graph: "Graph", as_json: bool)
         raise typer.Exit(3)
 
 
+def _meaning_search(graph: "Graph", model: str | None) -> "MeaningSearch":
+    from ifthen.models.loading import load_model
+    from ifthen.reasoning.evidence import MeaningSearch
+
+    with progress("Placing the graph's events") as report:
+        return MeaningSearch(graph, load_model(model) if model else None, report=report)
+
+
 def _search_by_meaning(
     query: str,
     graph: "Graph",
@@ -302,12 +317,9 @@ def _search_by_meaning(
     as_json: bool,
 ) -> None:
     from ifthen.graph.lookup import checked_query
-    from ifthen.models.loading import load_model
-    from ifthen.reasoning.evidence import MeaningSearch
 
     checked_query(query)  # before the first search of a graph spends a minute on its vectors
-    with progress("Placing the graph's events") as report:
-        searcher = MeaningSearch(graph, load_model(model) if model else None, report=report)
+    searcher = _meaning_search(graph, model)
     found = searcher.search(query, relations=relations, limit=page[0], offset=page[1])
     if as_json:
         events = [event.to_dict() for event in found]

@@ -4,36 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ifthen.text.discourse.questions import CAUSE, EFFECT, kind_of
 from ifthen.text.people import Binding
 from ifthen.text.people.stories import bind_together
 from ifthen.text.tails.predicates import rename
 from ifthen.text.tails.rendering import to_template
 
-CAUSE, EFFECT = "cause", "effect"
-
-# The first that fits decides, so "What will Ana want to do after feeling ill?" asks for a want.
-_KINDS = [
-    (kind, re.compile(pattern))
-    for kind, pattern in (
-        ("xIntent", r"^why\b|^how come\b|^what made\b.* (?:do|want)|^what did \w+ want$"),
-        ("xIntent", r"\b(?:motiv\w+|inten[td]\w*|purpose|goal)\b(?!.*\bnext\b)"),
-        ("xAttr", r"\b(?:kind|sort|type) of (?:a )?(?:person|\w+ is)\b"),
-        ("xAttr", r"\bdescri|^what \w+ \w+ like$|\bseen$"),
-        ("xReact", r"^(?:\w+,? )?how\b.*\b(?:feel\w*|felt|react)\b|\bfeel(?:ing)?(?: how)?$"),
-        ("xNeed", r"\b(?:need\w*|ha(?:ve|d) to|must)\b(?!.*\b(?:next|after\w*|now)\b)"),
-        ("xNeed", r"\bdo (?:before|first)|\bdone before|^before\b|\bbeforehand\b"),
-        (CAUSE, r"\b(?:cause[ds]?|reason|led to|because)\b|\bhappen\w* (?:before|first)"),
-        (
-            "xWant",
-            r"\bwant|\b(?:will|would|going to|should|might)\b.*\bdo\b|\bdo (?:next|after|now)",
-        ),
-        ("xEffect", r"\b(?:happen\w*|effects?|becomes? of) (?:to|with|on)\b|\baffect"),
-        ("xReact", r"\b(?:feel\w*|felt|react\w*|emotions?|mood)\b"),
-        (EFFECT, r"\b(?:happen\w*|effects?|results?|consequences?|outcome|next|after\w*)\b"),
-        ("xIntent", r"\bwhy\b|\b(?:trying|hoping) to\b"),
-        ("xWant", r"\b(?:will|would)\b.*\b(?:respond|reply|say)\b|^what does\b.* do$"),
-    )
-]
 _LEAD_IN = re.compile(r"^(?:\w+ you )?tell me |\b(?:do|would) you (?=think|say|describe)", re.I)
 # What follows these only repeats the context: "How would Ana feel after helping Sam?"
 _ASIDE = re.compile(r"(?<=\w) (?:after|before|when|if|about|towards?|because) (?!that|this).*")
@@ -60,7 +36,7 @@ def understand(question: str, binding: Binding, relations: Sequence[str]) -> Ask
     plain = question.lower().strip(" ?.:")
     if named := next((name for name in relations if name.lower() == plain), None):
         return Asked(named)
-    kind = next((kind for kind, pattern in _KINDS if pattern.search(plain)), None)
+    kind = kind_of(plain)
     if kind in (CAUSE, EFFECT):
         return Asked(kind)
     return Asked(kind, _person(_ASIDE.sub("", question), binding, kind))
