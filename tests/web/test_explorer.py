@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 from urllib.parse import urlencode
 from xml.etree import ElementTree
@@ -9,7 +10,6 @@ from playwright.sync_api import expect
 import ifthen
 from ifthen.web.app import create_app
 from ifthen.web.guards import Access
-from tests import toy
 from tests.web.browsing import DESKTOP, MARKUP, PHONE
 
 TEXT = "Alex insulted Taylor."
@@ -21,7 +21,16 @@ def url(serve, reasoner, graph):
     return serve(create_app(reasoner, graph=graph))
 
 
-def visit(page, url, view="", **values):
+@pytest.fixture(scope="module")
+def viewing(serve, viewer):
+    return serve(create_app(viewer))
+
+
+def views(page):
+    return page.get_by_role("navigation", name="Whose view")
+
+
+def visit(page, url, view="", /, **values):
     page.goto(f"{url}/#/{view}?{urlencode(values)}")
     title = next(iter(values.values()), None)
     if title:
@@ -57,8 +66,9 @@ def test_a_sentence_by_keyboard_from_the_empty_page_to_the_next_event_and_back(
 
     page.get_by_role("textbox", name="Sentence").fill(TEXT)
     page.keyboard.press("Enter")
-    expect(page.locator(".leaf")).to_have_count(27)
     inference = reasoner.infer(TEXT, k=3)
+    count = sum(len(answer.tails) for answer in inference.relations.values())
+    expect(page.locator(".leaf")).to_have_count(count)
     feelings = panel(page, "After: Taylor").get_by_role("group", name="How does Taylor feel?")
     # By name, since where the drawn text breaks into lines depends on the fonts at hand.
     names = [link.get_attribute("aria-label") for link in feelings.get_by_role("link").all()]
@@ -70,6 +80,8 @@ def test_a_sentence_by_keyboard_from_the_empty_page_to_the_next_event_and_back(
 
     page.get_by_role("button", name="Download SVG").focus()
     page.keyboard.press("Tab")
+    expect(views(page).get_by_role("link").first).to_be_focused()
+    views(page).get_by_role("link").last.press("Tab")
     expect(page.locator(".leaf").first).to_be_focused()
     feelings.get_by_role("link").first.press("Enter")
     back = page.get_by_role("navigation", name="Earlier events").get_by_role("link", name=TEXT)
@@ -106,7 +118,7 @@ def test_corrections_and_scores_are_in_the_address_and_the_downloads(
 
     saved, people = json.loads(download(page, "JSON")), ["Taylor", "Alex"]
     score = reasoner.score(TEXT, "xIntent", "to make a point", people=people)
-    assert saved.pop("scores") == [{"text": TEXT, **score.to_dict()}]
+    assert saved.pop("scores") == [score.to_dict()]
     assert len(saved.pop("evidence")) == 3
     assert saved == reasoner.infer(TEXT, k=3, people=people).to_dict()
 
@@ -194,16 +206,126 @@ def test_waiting_failing_and_asking_for_a_token(page, serve, gated):
     expect(page.locator(".trail")).to_contain_text("Ana won")
 
 
-def test_a_model_of_ones_own_shows_its_own_relations(page, serve, cli, tmp_path):
-    answers = {"HinderedBy": ["the oven is broken"], "Causes": ["heat"], "xReact": ["proud"]}
-    triples = toy.write_triples(tmp_path / "own.tsv", {"PersonX bakes bread": answers})
-    folder = tmp_path / "model"
-    assert cli("train", "--arch", "most-frequent", "--train", triples, "--output", folder).code == 0
-    visit(page, serve(create_app(ifthen.load(folder))), text="Ana cooked rice.")
+def test_a_model_of_ones_own_shows_its_own_relations(page, serve, own_model):
+    visit(page, serve(create_app(own_model)), text="Ana cooked rice for Bo.")
     expect(page.locator(".leaf")).to_have_count(3)
-    expect(panel(page, "Other relations")).to_have_count(2)
-    page.set_viewport_size(PHONE)
-    expect(panel(page, "Other relations")).to_have_count(1)
-    expect(panel(page, "Other relations").get_by_role("link")).to_have_count(2)
-    panel(page, "HinderedBy").get_by_role("link").click()
+    expect(panel(page, "Other relations").get_by_role("link")).to_have_count(1)
+    expect(views(page).get_by_role("link")).to_have_text(["XAna", "YBo"])
+    expect(page.get_by_text("What came before", exact=True)).to_be_hidden()
+    views(page).get_by_role("link", name="Bo").click()
+    expect(panel(page, "After: Bo")).to_be_visible()
+    panel(page, "What could prevent it? HinderedBy").get_by_role("link").click()
     expect(page.get_by_role("textbox", name="Sentence")).to_have_value("the oven is broken")
+
+
+def test_anyones_view_can_be_taken_in_a_context(page, viewing, viewer, check_accessible):
+    text = "Alex introduced Taylor to Robin."
+    visit(page, viewing, text=text)
+    page.locator(".event .name", has_text="Robin").click()
+    expect(panel(page, "Before: Robin")).to_be_visible()
+    views(page).get_by_role("link", name="Taylor").press("Enter")
+    expect(panel(page, "Before: Taylor")).to_be_visible()
+    expect(views(page).get_by_role("link", name="Taylor")).to_be_focused()
+    views(page).get_by_role("link", name="The listener").click()
+    expect(panel(page, "Before: the listener")).to_be_visible()
+
+    page.get_by_text("What came before", exact=True).click()
+    page.get_by_role("textbox", name="Context").fill("Robin was new.\nNobody spoke.")
+    page.get_by_role("button", name="Infer").click()
+    page.get_by_role("textbox", name="Your answer").fill("to say hello")
+    page.keyboard.press("Enter")
+    expect(page.locator(".scores")).to_contain_text("Why did the listener do it?")
+    look_in_both_styles(page, check_accessible)
+    view = {"about": "listener", "context": ["Robin was new.", "Nobody spoke."]}
+    saved = json.loads(download(page, "JSON"))
+    assert saved.pop("scores") == [viewer.score(text, "xIntent", "to say hello", **view).to_dict()]
+    assert saved == viewer.infer(text, k=3, **view).to_dict()
+
+    page.get_by_role("group", name="xReact").get_by_role("link").click()
+    context = page.get_by_role("textbox", name="Context")
+    expect(context).to_have_value("\n".join([*view["context"], text]))
+    expect(panel(page, "Before: The listener")).to_be_visible()
+
+
+def test_the_further_relations_are_shown_when_chosen(page, viewing, check_accessible):
+    visit(page, viewing, text=TEXT)
+    expect(page.locator(".question-box")).to_have_count(9)
+    page.get_by_label("Which questions").select_option("All 23 questions")
+    expect(page.locator(".question-box")).to_have_count(23)
+    look_in_both_styles(page, check_accessible)
+    page.get_by_label("Which questions").select_option("Events around it")
+    expect(page.locator(".question-box")).to_have_count(7)
+    panel(page, "Earlier").get_by_role("link", name="Taylor helps Alex").click()
+    expect(page).to_have_title("Taylor helps Alex · ifthen")
+
+    visit(page, viewing, text="umbrella", relations="physical")
+    page.set_viewport_size(PHONE)
+    expect(panel(page, "As a thing")).to_have_count(1)
+    expect(page.get_by_role("group", name="What is it used for?")).to_contain_text("keep dry")
+
+
+def test_the_trail_leads_back_to_the_scores_and_the_place_on_the_page(page, viewing):
+    page.set_viewport_size(PHONE)
+    visit(page, viewing, text=TEXT, score="xWant", tail="to apologise")
+    leaf = page.get_by_role("group", name="oWant").get_by_role("link")
+    leaf.scroll_into_view_if_needed()
+    left_at = page.evaluate("scrollY")
+    assert left_at > 0
+    for go_back in (page.locator(".trail a").click, page.go_back):
+        leaf.click()
+        expect(page.locator(".trail")).to_be_in_viewport()
+        go_back()
+        expect(page.locator(".scores")).to_contain_text("to apologise")
+        assert page.evaluate("scrollY") == left_at
+
+
+def test_infer_keeps_the_names_that_were_typed_while_the_text_has_them(page, viewing):
+    def infer(text):
+        page.get_by_role("textbox", name="Sentence").fill(text)
+        page.get_by_role("button", name="Infer").click()
+        expect(page).to_have_title(f"{text} · ifthen")
+
+    visit(page, viewing, text=TEXT)
+    page.get_by_role("textbox", name="PersonX").fill("Taylor")
+    page.get_by_role("textbox", name="PersonY").fill("Alex")
+    for text, first in (
+        ("Alex praised Taylor.", "Taylor"),
+        ("Alex hugged Taylor.", "Taylor"),
+        ("Bo won.", "Bo"),
+    ):
+        infer(text)
+        expect(panel(page, f"Before: {first}")).to_be_visible()
+
+
+def test_a_storys_event_opens_with_its_characters_and_what_came_before(page, viewing):
+    visit(page, viewing, "story", text="Omar studied all night. He passed the exam.")
+    page.get_by_role("link", name="He passed the exam").click()
+    expect(page.get_by_role("textbox", name="Sentence")).to_have_value(re.compile("^Omar passed"))
+    expect(page.get_by_role("textbox", name="Context")).to_have_value(re.compile("^Omar studied"))
+    expect(panel(page, "Before: Omar")).to_be_visible()
+
+
+@pytest.mark.parametrize(("view", "box"), [("", "Sentence"), ("story", "Story")])
+def test_blank_and_overlong_texts_are_explained(page, viewing, view, box):
+    visit(page, viewing, view)
+    for text, message in (
+        ("  ", "is empty."),
+        ("a" * 10_001, "too long: it may have at most 10,000"),
+    ):
+        page.get_by_role("textbox", name=box, exact=True).fill(text)
+        page.locator(".primary:visible").click()
+        expect(page.get_by_role("alert")).to_contain_text(message)
+
+
+def test_the_graph_keeps_its_filter_answers_questions_and_says_where_it_ends(page, url, graph):
+    visit(page, url, "graph")
+    page.get_by_label("Relation").select_option("xIntent")
+    expect(page.locator(".events a")).to_have_text(graph.events(relations="xIntent"))
+    page.get_by_role("searchbox").fill("Why do people bake bread?")
+    page.keyboard.press("Enter")
+    expect(page.locator(".matches")).to_contain_text("xIntent to eat fresh bread ×2")
+    visit(page, url, "graph", query="Why do people make baguettes?")
+    expect(page.locator("#results")).to_contain_text("closest in meaning")
+    visit(page, url, "graph", query="sheep", page=9)
+    page.get_by_role("link", name="Go to the first page").click()
+    expect(page.locator(".events a")).to_have_count(20)

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from fastapi import FastAPI, Response
+from fastapi.routing import APIRoute
 
 from ifthen.graph.store import Graph
 from ifthen.reasoning.reasoner import Reasoner
@@ -67,7 +68,8 @@ def create_app(
     document = app.openapi()  # built once and kept, so that what is added here stays
     if access.token:
         _declare_token(document)
-    routes = {*document["paths"], "/", "/explorer/scene", "/metrics", "/openapi.json"}
+    routes = {*document["paths"], "/metrics", "/openapi.json"}
+    routes |= {route.path for route in explorer.router.routes if isinstance(route, APIRoute)}
     guard(app, access, public=_WITHOUT_TOKEN)
     app.add_middleware(Monitor, metrics=metrics, routes=routes)
     return app

@@ -161,6 +161,9 @@ class SceneRequest(_Body):
 
     text: Text
     k: K
+    relations: Relations = None
+    about: About = None
+    context: Context = None
     people: People = None
 
 

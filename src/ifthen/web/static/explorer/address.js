@@ -18,9 +18,11 @@ export const linkTo = (view, values = {}) =>
 /** The current address, with some values changed. */
 export function linkWith(changes) {
   const { view, params } = currentAddress();
-  const values = [...params.keys()].map((name) => [name, params.getAll(name)]);
-  return linkTo(view, { ...Object.fromEntries(values), ...changes });
+  return linkTo(view, { ...valuesOf(params), ...changes });
 }
+
+export const valuesOf = (params) =>
+  Object.fromEntries([...params.keys()].map((name) => [name, params.getAll(name)]));
 
 export function go(link) {
   if (link === location.hash) dispatchEvent(new HashChangeEvent("hashchange"));

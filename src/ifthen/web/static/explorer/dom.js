@@ -30,6 +30,9 @@ export const withFields = (handle) => (event) => {
   handle(Object.fromEntries(new FormData(event.currentTarget)));
 };
 
+/** A blank text stays in the address as a space, so that the server says what is wrong with it. */
+export const typedText = (text) => text.trim() || " ";
+
 export const percent = (share) =>
   (share < 0.001 ? "<0.1%" : `${(share * 100).toFixed(share < 0.0095 ? 1 : 0)}%`);
 

@@ -12,8 +12,9 @@ const RETRY_MS = 2000;
 /** Return the section at once. It fills itself, and adds to `json`, when the graph answers. */
 export function evidence({ scene, params, json, k, signal }) {
   const body = html("div", {}, html("p", { class: "muted" }, "Looking for similar events…"));
-  // Only the event carries a correction of who is who.
-  const query = scene.inference[params.has("PersonX") ? "event" : "text"].slice(0, LONGEST_QUERY);
+  // Only the event carries a correction of who is who, or another person's view.
+  const isRebound = params.has("PersonX") || params.has("about");
+  const query = scene.inference[isRebound ? "event" : "text"].slice(0, LONGEST_QUERY);
 
   async function load() {
     try {

@@ -5,12 +5,18 @@ import { get } from "./api.js";
 import { byId, html, percent, replace, withFields } from "./dom.js";
 
 const PAGE = 20;
+const MATCHED = {
+  tails: (words) => `Events with “${words}” in an answer`,
+  events: (words) => `Answers for events with “${words}”`,
+  meaning: (words) => `No event has the words “${words}”. These are the closest in meaning`,
+};
 
 const form = byId("graph-form");
 const fields = form.elements;
 
 form.addEventListener("submit", withFields((asked) =>
-  go(linkTo("graph", asked.query.trim() ? asked : {}))));
+  go(linkTo("graph", { ...asked, query: asked.query.trim() }))));
+fields.relation.addEventListener("change", () => form.requestSubmit());
 
 export function prepare(params) {
   fields.query.value = params.get("query") ?? "";
@@ -25,22 +31,25 @@ export async function render(params, signal) {
 
   if (params.has("event")) return oneEvent(params.get("event"), relations, signal);
   const page = Math.max(1, Math.trunc(Number(params.get("page")))) || 1;
-  const range = { limit: PAGE, offset: (page - 1) * PAGE };
+  const range = { limit: PAGE, offset: (page - 1) * PAGE, relations: params.get("relation") };
   const [query, within] = [params.get("query"), params.get("in")];
-  if (!query) {
-    const json = await get("v1/graph/events", range, signal);
-    return { title: "The graph", json, content: [events(json.events), pager(page, json.more)] };
-  }
-  const how = within === "meaning" ? { meaning: true } : { within };
-  const asked = { query, ...how, relations: params.get("relation"), ...range };
-  const json = await get("v1/graph/search", asked, signal);
-  const lists = [events(json.events), triples(json.triples ?? [])].filter(Boolean);
-  const content = [
-    lists.length ? html("div", { class: "matches" }, lists) : nothingFound(query, within),
-    pager(page, json.more ?? json.events.length === PAGE),
-  ];
-  return { title: query, json, content };
+  const json = await (query ? search(query, within, range, signal) : get("v1/graph/events", range, signal));
+  const answers = triples(json.triples ?? []);
+  const lists = (json.matched in MATCHED ? [answers, events(json.events)] : [events(json.events), answers]).filter(Boolean);
+  const content = lists.length
+    ? [howMatched(json), html("div", { class: "matches" }, lists), pager(page, json.more)]
+    : nothingFound(query, within, page);
+  return { title: query ?? "The graph", json, content };
 }
+
+async function search(query, within, range, signal) {
+  if (within !== "meaning") return get("v1/graph/search", { query, within, ...range }, signal);
+  const found = await get("v1/graph/search", { query, meaning: true, ...range, limit: PAGE + 1 }, signal);
+  return { ...found, events: found.events.slice(0, PAGE), more: found.events.length > PAGE };
+}
+
+const howMatched = ({ matched, words, relations }) => matched in MATCHED &&
+  html("p", { class: "muted" }, MATCHED[matched](words), relations && `, under ${relations.join(", ")}`, ".");
 
 export function storedTails(tails) {
   if (!tails) return html("span", { class: "muted" }, "Nobody was asked.");
@@ -69,10 +78,15 @@ function triples(found) {
     html("h2", {}, "Tails"), html("ul", { class: "rows" }, items));
 }
 
-function nothingFound(query, within) {
-  const href = linkTo("graph", { query, in: "meaning" });
-  return html("p", { class: "card" }, "Nothing was found. ",
-    within !== "meaning" && html("a", { href }, "Search by meaning"));
+function nothingFound(query, within, page) {
+  const card = (text, link) => html("p", { class: "card" }, text, " ", link);
+  if (page > 1) {
+    return card(`The results end before page ${page}.`,
+      html("a", { href: linkWith({ page: null }) }, "Go to the first page"));
+  }
+  return query
+    ? card("Nothing was found.", within !== "meaning" && html("a", { href: linkWith({ in: "meaning" }) }, "Search by meaning"))
+    : card("The graph has no events.");
 }
 
 function pager(page, hasMore) {

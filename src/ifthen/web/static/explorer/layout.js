@@ -50,10 +50,9 @@ function stacked(panels, event, width) {
   const column = (some, y) => inColumn(some, { x: 0, y, width }, indented);
   const before = column(panels.filter((panel) => panel.flow === "in"), 0);
   const middle = { ...eventBox(event, 0, width), y: before.length && bottom(before) + NARROW.gutter };
-  // The panels of a model's own relations, one from each side, become one.
-  const own = panels.filter((panel) => !panel.person);
-  const rest = panels.filter((panel) => panel.person && panel.flow !== "in");
-  if (own.length) rest.push({ ...own[0], branches: own.flatMap((panel) => panel.branches) });
+  // Panels that were split between the two sides become one again.
+  const rest = [...Map.groupBy(panels.filter((panel) => panel.flow !== "in"), (panel) => (panel.person ? panel : panel.title)).values()]
+    .map((parts) => ({ ...parts[0], branches: parts.flatMap((part) => part.branches) }));
   const after = column(rest, bottom([middle]) + NARROW.gutter);
   const height = bottom([middle, ...after]);
   return { width, height, isWide: false, panels: [...before, ...after], event: middle };

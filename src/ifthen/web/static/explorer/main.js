@@ -7,6 +7,7 @@ import { currentAddress } from "./address.js";
 import { ApiError, get, setToken } from "./api.js";
 import { byId, html, replace, withFields } from "./dom.js";
 import * as graph from "./graph.js";
+import { changeAddress } from "./positions.js";
 import * as sentence from "./sentence.js";
 import { offerToShare } from "./sharing.js";
 import * as story from "./story.js";
@@ -15,10 +16,12 @@ const VIEWS = { sentence, story, graph };
 
 const results = byId("results");
 let loading = new AbortController();
+let shownTitle;
 
 async function show() {
   loading.abort();
   const { signal } = (loading = new AbortController());
+  const position = changeAddress();
   const { view, params } = currentAddress();
   const name = Object.hasOwn(VIEWS, view) ? view : "sentence";
   switchTo(name, { isBlank: params.size === 0 });
@@ -26,7 +29,7 @@ async function show() {
   results.ariaBusy = "true";
   byId("status").textContent = "Working…";
   const page = await VIEWS[name].render(params, signal).catch(failure);
-  if (!signal.aborted) present(page);
+  if (!signal.aborted) present(page, position);
 }
 
 function switchTo(name, { isBlank }) {
@@ -44,16 +47,17 @@ function switchTo(name, { isBlank }) {
 }
 
 /** Focus stays on a control that is still there, and otherwise goes to the top of the results. */
-function present(page) {
+function present(page, position) {
+  const isNew = page.title !== shownTitle;
+  shownTitle = page.title;
   const focused = results.contains(document.activeElement) && document.activeElement;
   replace(results, page.content).ariaBusy = "false";
   offerToShare(page);
   document.title = page.title ? `${page.title.slice(0, 80)} · ifthen` : "ifthen";
   byId("status").textContent = page.title ? `Showing results for ${page.title.slice(0, 80)}` : "";
-  if (!focused) return;
-  const successor = (focused.id && byId(focused.id)) || results;
-  successor.focus({ preventScroll: true });
-  if (successor === results) scrollTo(0, 0);
+  const successor = focused && ((focused.id && byId(focused.id)) || results);
+  if (successor) successor.focus({ preventScroll: true });
+  if (position !== undefined || isNew || successor === results) scrollTo(0, position ?? 0);
 }
 
 function failure(error) {

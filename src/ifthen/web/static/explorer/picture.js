@@ -1,5 +1,6 @@
 // The picture, after Figure 1 of Sap et al. (2019): causes lead into the event, and effects out.
 
+import { go } from "./address.js";
 import { html, percent, replace, svg } from "./dom.js";
 import { PADDING, STYLES, TITLE_HEIGHT, heightOf, layOut, widthOf, wrap } from "./layout.js";
 
@@ -13,16 +14,22 @@ const PANELS = [
   { title: "After", causal: "effects", who: "theme", side: "right", flow: "out" },
   { title: "Seen as", causal: "stative", who: "agent", side: "left" },
 ];
+// The other relations belong to nobody. They go by their time, or else by their group.
+const TIMED = [
+  { title: "Earlier", time: "earlier", side: "left", flow: "in" },
+  { title: "Later", time: "later", side: "right", flow: "out" },
+];
+const GROUP_TITLES = { "event-centered": "Around it", physical: "As a thing" };
 const PEOPLE = {
   agent: { variable: "PersonX", unnamed: "someone", colour: "person-0" },
   theme: { variable: "PersonY", unnamed: "others", colour: "person-1" },
 };
 
 /** Return a figure that draws itself again when its width changes, until `signal` aborts. */
-export function picture({ scene, relations, linkToSequel, width, signal }) {
+export function picture({ scene, relations, linkToSequel, linkToView, width, signal }) {
   const { text, event, people } = scene.inference;
-  const panels = inPanels(relations.map((relation) => branchOf(relation, scene, linkToSequel)), people);
-  const middle = { text, caption: event === text ? "" : event, people };
+  const panels = inPanels(relations.map((relation) => branchOf(relation, scene, linkToSequel)), people, linkToView);
+  const middle = { text, caption: event === text ? "" : event, people, linkToView };
   const frame = html("div", {});
   const draw = () => replace(frame, drawing(layOut(panels, middle, width - 2 * MARGIN)));
   const observer = new ResizeObserver(() => {
@@ -33,36 +40,51 @@ export function picture({ scene, relations, linkToSequel, width, signal }) {
   observer.observe(draw());
   signal.addEventListener("abort", () => observer.disconnect());
   return html("figure", { class: "picture" }, frame, html("figcaption", {},
-    "Pick an answer to make it the next event. Bars and figures show how likely the model is to give it."));
+    "Pick a name for that person’s view, or an answer to make it the next event. Bars and figures show how likely the model is to give it."));
 }
 
-function branchOf(relation, { inference, questions, sequels }, linkToSequel) {
+function branchOf(relation, { inference, questions, times, sequels }, linkToSequel) {
   const { applies, tails } = inference.relations[relation.name];
   const isUnlikely = applies !== null && applies < APPLIES_FROM;
   const caption = [relation.question && relation.name, isUnlikely && "probably does not apply"];
+  const time = times[relation.name];
   const leaves = tails.map((tail, index) => {
     const next = sequels[relation.name][index];
-    return { text: tail.text, chance: Math.exp(tail.log_prob), next: next.text, href: linkToSequel(next) };
+    return { text: tail.text, chance: Math.exp(tail.log_prob), next: next.text, href: linkToSequel(next, time) };
   });
   const question = questions[relation.name];
-  return { relation, question, caption: caption.filter(Boolean).join(" · "), isUnlikely, leaves };
+  return { relation, time, question, caption: caption.filter(Boolean).join(" · "), isUnlikely, leaves };
 }
 
-/** Relations of a model's own have no place in the hierarchy, and fill up the shorter side. */
-function inPanels(branches, people) {
-  const panels = PANELS.map((panel) => ({
-    ...panel,
-    person: { ...PEOPLE[panel.who], name: people[PEOPLE[panel.who].variable] ?? PEOPLE[panel.who].unnamed },
-    branches: branches.filter(({ relation }) => relation.causal === panel.causal && relation.who === panel.who),
-  }));
-  const others = ["left", "right"].map((side) => ({ title: "Other relations", side, branches: [] }));
-  const size = ({ side }) =>
-    [...panels, ...others].filter((panel) => panel.side === side).flatMap((panel) => panel.branches).length;
-  for (const branch of branches.filter(({ relation }) => !relation.causal)) {
-    others[size(others[0]) < size(others[1]) ? 0 : 1].branches.push(branch);
+/** Relations with no side in time fill up the shorter side. */
+function inPanels(branches, people, linkToView) {
+  const personal = PANELS.map((panel) => {
+    const person = PEOPLE[panel.who];
+    const name = people[person.variable];
+    return {
+      ...panel,
+      person: { ...person, name: name ?? person.unnamed, href: name && panel.who === "theme" && linkToView(name) },
+      branches: branches.filter(({ relation }) => relation.causal === panel.causal && relation.who === panel.who),
+    };
+  });
+  const rest = branches.filter(({ relation }) => !relation.causal);
+  const panels = [
+    ...personal,
+    ...TIMED.map((panel) => ({ ...panel, branches: rest.filter(({ time }) => time === panel.time) })),
+  ];
+  const size = (side) => panels.filter((panel) => panel.side === side).flatMap((panel) => panel.branches).length;
+  for (const branch of rest.filter(({ time }) => !time)) {
+    const title = GROUP_TITLES[branch.relation.group] ?? "Other relations";
+    const side = size("left") < size("right") ? "left" : "right";
+    const panel = panels.find((one) => one.title === title && one.side === side);
+    if (panel) panel.branches.push(branch);
+    else panels.push({ title, side, branches: [branch] });
   }
-  return [...panels, ...others].filter((panel) => panel.branches.length);
+  return panels.filter((panel) => panel.branches.length);
 }
+
+/** A shortcut for the pointer. The keyboard has the same links above the picture. */
+const clickable = (href) => (href ? { cursor: "pointer", click: () => go(href) } : {});
 
 function drawing(layout) {
   const [width, height] = [layout.width + 2 * MARGIN, layout.height + 2 * MARGIN];
@@ -83,11 +105,10 @@ function drawPanel(panel, layout) {
   return svg("g", { class: person?.colour, role: "group", "aria-label": label },
     rectangle("panel", panel, 16),
     write("title", title, x + PADDING + 2, baseline),
-    person && [
+    person && svg("g", clickable(person.href),
       svg("circle", { class: "disc", cx: badgeX, cy: baseline - 5, r: 10 }),
       write("question", person.variable.at(-1), badgeX, baseline - 0.5, "on-disc"),
-      write("title", name, badgeX + 16, baseline, "name"),
-    ],
+      write("title", name, badgeX + 16, baseline, "name")),
     panel.branches.map((branch) => drawBranch(branch, panel, layout)));
 }
 
@@ -135,7 +156,7 @@ function drawLeaf(leaf) {
 const strength = (leaf) => Math.sqrt(leaf.chance);
 
 function drawEvent({ event, panels, isWide }) {
-  const { x, y, width, height, lines, captionLines, people } = event;
+  const { x, y, width, height, lines, captionLines } = event;
   const [centre, top] = [x + width / 2, y + (captionLines.length ? 18 : 22)];
   const arrowDown = (from) => svg("path", { class: "arrow", d: `M${centre - 1} ${from}v13h-5l6 9l6 -9h-5v-13z` });
   const has = (flow) => !isWide && panels.some((panel) => panel.flow === flow);
@@ -143,16 +164,17 @@ function drawEvent({ event, panels, isWide }) {
     has("in") && arrowDown(y - 28),
     has("out") && arrowDown(y + height + 6),
     rectangle("event-box", event, 18),
-    paragraph("event", lines.map((line) => withNamesColoured(line, people)), centre, top),
+    paragraph("event", lines.map((line) => withNamesColoured(line, event)), centre, top),
     paragraph("caption", captionLines, centre, top + heightOf(lines, "event") + 8));
 }
 
-function withNamesColoured(line, people) {
-  const colours = new Map(Object.entries(people).flatMap(([variable, name]) =>
-    name.replace(/^(the|an?) /i, "").split(" ")
-      .map((word) => [word, `name person-${"XYZ".indexOf(variable.at(-1))}`])));
+function withNamesColoured(line, { people, linkToView }) {
+  const styles = new Map(Object.entries(people).flatMap(([variable, name]) => {
+    const style = { class: `name person-${"XYZ".indexOf(variable.at(-1))}`, ...clickable(linkToView(name)) };
+    return name.replace(/^(the|an?) /i, "").split(" ").map((word) => [word, style]);
+  }));
   return line.split(/([\p{L}\p{N}-]+)/u).map((word) =>
-    (colours.has(word) ? svg("tspan", { class: colours.get(word) }, word) : word));
+    (styles.has(word) ? svg("tspan", styles.get(word), word) : word));
 }
 
 const edgeOf = (box, side) => [box.x + (side > 0 ? box.width : 0), box.y + box.height / 2];

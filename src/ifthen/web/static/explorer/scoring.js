@@ -2,26 +2,28 @@
 
 import { go, linkWith } from "./address.js";
 import { post } from "./api.js";
-import { html, percent, withFields } from "./dom.js";
+import { html, percent, typedText, withFields } from "./dom.js";
 
 const MOST_TAILS = 8;
 
 /** Return the section, and add its scores to `json`. */
-export async function scoring({ scene, people, params, json, signal }) {
+export async function scoring({ scene, view, params, json, signal }) {
   const relations = params.getAll("score");
   const asked = params.getAll("tail").slice(0, MOST_TAILS).map((tail, at) => [relations[at], tail]);
   const scores = await Promise.all(asked.map(([relation, tail]) =>
-    post("v1/score", { text: scene.inference.text, people, relation, tails: [tail] }, signal)
+    post("v1/score", { text: scene.inference.text, ...view, relation, tails: [tail] }, signal)
       .then(([score]) => score, (error) => ({ relation, tail, error: error.message }))));
   if (scores.length) json.scores = scores;
 
-  const submit = withFields(({ relation, tail }) => {
+  const submit = withFields(({ relation, tail: typed }) => {
+    const tail = typedText(typed);
     const others = asked.filter((pair) => pair[0] !== relation || pair[1] !== tail);
     const all = [[relation, tail], ...others].slice(0, MOST_TAILS);
     go(linkWith({ score: all.map((pair) => pair[0]), tail: all.map((pair) => pair[1]) }));
   });
+  const chosen = relations[0] ?? Object.keys(scene.inference.relations)[0];
   const options = Object.entries(scene.questions).map(([name, question]) =>
-    html("option", { value: name, selected: name === relations[0] && "" }, question));
+    html("option", { value: name, selected: name === chosen && "" }, question));
   return html("section", { class: "card scoring", "aria-labelledby": "scoring-title" },
     html("h2", { id: "scoring-title" }, "Try an answer of your own"),
     html("form", { class: "fields", submit },

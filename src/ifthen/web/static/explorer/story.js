@@ -1,11 +1,12 @@
 // A story as timelines: its events down the page, and a lane for each character.
 
 import { go, linkTo, linkWith } from "./address.js";
-import { post } from "./api.js";
-import { byId, examples, html, warnings, withFields } from "./dom.js";
+import { get, post } from "./api.js";
+import { byId, examples, html, typedText, warnings, withFields } from "./dom.js";
 
 const COLOURS = 5;
 const MOST_LANES = 3;
+const LONGEST_CONTEXT = 3;
 const PARTS = { motives: "Why", feelings: "Feels", wants: "Wants" };
 const EXAMPLES = [
   "Ana lost her wallet. She searched the whole house. Sam found the wallet and called her. Ana thanked Sam.",
@@ -15,7 +16,7 @@ const EXAMPLES = [
 
 const form = byId("story-form");
 
-form.addEventListener("submit", withFields(({ text }) => go(linkTo("story", { text: text.trim() }))));
+form.addEventListener("submit", withFields(({ text }) => go(linkTo("story", { text: typedText(text) }))));
 
 export function prepare(params) {
   form.elements.text.value = params.get("text") ?? "";
@@ -26,10 +27,17 @@ export async function render(params, signal) {
   if (text === null) {
     return { content: examples(EXAMPLES, (example) => linkTo("story", { text: example })) };
   }
-  const story = await post("v1/story", { text }, signal);
+  const [{ story, sentences }, abilities] = await Promise.all([
+    post("explorer/story", { text }, signal), get("explorer/abilities"),
+  ]);
+  const linkToEvent = (step) => linkTo("sentence", {
+    text: sentences[step - 1].text,
+    context: abilities.views ? sentences.slice(0, step - 1).slice(-LONGEST_CONTEXT).map((one) => one.text) : null,
+    ...sentences[step - 1].people,
+  });
   const chosen = story.characters.find((name) => name === params.get("character"));
   const content = story.events.length
-    ? [choices(story, chosen), timeline(story, chosen)]
+    ? [choices(story, chosen), timeline(story, chosen, linkToEvent)]
     : html("p", { class: "card" }, "No event with a person in it was found.");
   return { title: text, json: story, content: [warnings(story), content] };
 }
@@ -50,7 +58,7 @@ function choices(story, chosen) {
 }
 
 /** A few characters each keep to a lane. In a crowd, each event shows just those who are in it. */
-function timeline(story, chosen) {
+function timeline(story, chosen, linkToEvent) {
   const names = chosen ? [chosen] : story.characters;
   const hasLanes = names.length <= MOST_LANES;
   const entered = new Set();
@@ -61,17 +69,17 @@ function timeline(story, chosen) {
     const cells = (hasLanes ? names : [...minds.keys()]).map((name) =>
       html("div", { class: entered.has(name) && `lane ${colourOf(story, name)}` },
         minds.has(name) && mind(name, minds.get(name))));
-    return html("li", {}, happening(story, event), html("div", { class: "lanes" }, cells));
+    return html("li", {}, happening(story, event, linkToEvent), html("div", { class: "lanes" }, cells));
   });
   return html("ol", { class: `timeline ${hasLanes ? "in-lanes" : ""}` }, rows);
 }
 
-function happening(story, { step, text, speaker }) {
+function happening(story, { step, text, speaker }, linkToEvent) {
   const causes = story.links.filter((link) => link.effect === step);
   return html("div", { class: "happening" },
     html("span", { class: "step" }, step),
     html("div", {},
-      html("h2", {}, html("a", { href: linkTo("sentence", { text }) }, text)),
+      html("h2", {}, html("a", { href: linkToEvent(step) }, text)),
       speaker && html("p", {}, `Said by ${speaker}`),
       causes.map(({ cause, tail }) => html("p", {}, `↳ Follows from ${cause}: ${tail}`))));
 }
