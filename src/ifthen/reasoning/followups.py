@@ -7,7 +7,7 @@ from typing import Literal
 from ifthen.documents import Document
 from ifthen.errors import InputError
 from ifthen.knowledge import GROUPS, QUESTIONS, RELATIONS_BY_NAME, VARIABLES, Tail, is_about_others
-from ifthen.text.people import Binding, bind
+from ifthen.text.people import Binding, Person, bind
 from ifthen.text.people.addressing import about
 from ifthen.text.tails.events import event_from_tail
 from ifthen.text.tails.rendering import render
@@ -54,9 +54,18 @@ def next_event(binding: Binding, relation: str, tail: Tail) -> Followup:
     return _told(event, relation, binding)
 
 
-def retold(binding: Binding) -> Followup:
+def retold(text: str, binding: Binding) -> Followup:
     """Return a story's event with its characters in place of "he", "she" or a missing subject."""
-    return _told(binding.event, "xReact", binding)
+    alone = set(map(_identity, bind(text).cast.values()))
+    if all(_identity(who) in alone for v, who in binding.cast.items() if v in binding.event):
+        return Followup(text)
+    subject, space, rest = binding.event.partition(" ")
+    rest = rest.replace("PersonX's", "their") if subject == "PersonX" else rest
+    return _told(subject + space + rest, "xReact", binding)
+
+
+def _identity(who: Person) -> object:
+    return who.pronouns if who.kind == "pronoun" else who.called
 
 
 def _told(event: str, relation: str, binding: Binding) -> Followup:

@@ -55,7 +55,7 @@ async def story(asked: StoryRequest, request: Request, backend: Served) -> Respo
         story, sentences = backend.reasoner.story(**dict(asked), report=pause), []
         for event in story.events:
             assert event.binding is not None
-            sentences.append(retold(event.binding).to_dict())
+            sentences.append(retold(event.text, event.binding).to_dict())
             pause()
         return {"story": story.to_dict(), "sentences": sentences}
 

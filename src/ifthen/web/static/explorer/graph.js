@@ -71,8 +71,9 @@ function events(found) {
 }
 
 function triples(found) {
-  const items = found.map(({ event, relation, tail, count }) => html("li", {},
-    eventLink(event),
+  const items = found.map(({ event, relation, tail, count }, at) => html("li",
+    { class: found[at - 1]?.event === event && "same-event" },
+    found[at - 1]?.event !== event && eventLink(event),
     html("span", {}, html("span", { class: "tag" }, relation), " ", tail, times(count))));
   return items.length > 0 && html("section", { class: "card" },
     html("h2", {}, "Tails"), html("ul", { class: "rows" }, items));
