@@ -167,7 +167,9 @@ def test_a_killed_run_resumes_to_the_same_file(infer, fixed, tmp_path):
     infer(MANY, "--output", "whole.jsonl")
     assert subprocess.run([sys.executable, "-c", KILLED, fixed]).returncode == -signal.SIGKILL
     assert not (tmp_path / "out.jsonl").exists()
-    assert "began: k (it was 5)." in infer(None, "--output", "out.jsonl", "--resume", "-k", 1).stderr
+    assert (
+        "began: k (it was 5)." in infer(None, "--output", "out.jsonl", "--resume", "-k", 1).stderr
+    )
     assert infer(None, "--output", "out.jsonl", "--resume").stderr.startswith("Wrote")
     assert (tmp_path / "out.jsonl").read_bytes() == (tmp_path / "whole.jsonl").read_bytes()
     assert {path.name for path in tmp_path.iterdir()} == {"in.csv", "out.jsonl", "whole.jsonl"}

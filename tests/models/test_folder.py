@@ -15,15 +15,15 @@ def edit_manifest(folder, **changes):
 
 
 def flip_a_weight(folder):
-    content = bytearray((folder / "weights.safetensors").read_bytes())
+    content = bytearray((folder / "weights-1.safetensors").read_bytes())
     content[-100] ^= 1
-    (folder / "weights.safetensors").write_bytes(content)
+    (folder / "weights-1.safetensors").write_bytes(content)
 
 
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (flip_a_weight, "weights.safetensors does not match its checksum"),
+        (flip_a_weight, "weights-1.safetensors does not match its checksum"),
         (lambda folder: (folder / "tokenizer.json").unlink(), "tokenizer.json is missing"),
         (lambda folder: (folder / "ifthen.json").unlink(), "no ifthen.json"),
         (lambda folder: (folder / "ifthen.json").write_text('{"form'), "cannot be read"),

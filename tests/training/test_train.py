@@ -1,5 +1,6 @@
 import json
 import sys
+from dataclasses import replace
 
 import pytest
 import torch
@@ -8,7 +9,8 @@ from safetensors import SafetensorError
 import ifthen
 from ifthen.models.folder import event_digest, read_training_events
 from ifthen.training import loop, run
-from ifthen.training.banded.learner import BandedLearner
+from ifthen.training.architectures import ARCHITECTURES, BANDED
+from ifthen.training.compact.learner import CompactLearner
 from ifthen.training.progress import Observer
 from ifthen.training.request import Request
 from tests import toy
@@ -24,16 +26,16 @@ def train(cli, toy_triples, toy_bert, tmp_path):
 
 
 def weights(folder):
-    return (folder / "weights.safetensors").read_bytes()
+    return (folder / "weights-1.safetensors").read_bytes()
 
 
 def test_a_trained_model_gives_each_event_its_own_tails(toy_model):
     reasoner = ifthen.load(toy_model, threads=1)
     assert reasoner.relations == ("xIntent", "xReact", "oReact")
     runner, rescuer = reasoner.infer_many(
-        ["I ran a marathon", "Ada rescued Bo from the river"], k=1
+        ["She runs a marathon", "Ada rescues Bo from the river"], k=1
     )
-    assert runner.relations["xIntent"].tails[0].text == "to test myself"
+    assert runner.relations["xIntent"].tails[0].text == "to test herself"
     assert rescuer.relations["xIntent"].tails[0].text == "to save a life"
     assert runner.relations["oReact"].applies < 0.2 < 0.8 < rescuer.relations["oReact"].applies
 
@@ -58,7 +60,7 @@ def test_excluded_events_are_not_trained_on(train, tmp_path):
 
 def test_contrast_widens_the_gap_between_events(train, tmp_path):
     def gap(contrast):
-        assert train("--epochs", 12, "--contrast", contrast, output=str(contrast)).code == 0
+        assert train("--epochs", 30, "--contrast", contrast, output=str(contrast)).code == 0
         model = ifthen.load(tmp_path / str(contrast), threads=1).model
         own = [
             ifthen.Triple(event, relation, tail)
@@ -69,7 +71,7 @@ def test_contrast_widens_the_gap_between_events(train, tmp_path):
         others = [ifthen.Triple(event, t.relation, t.tail) for t in own for event in toy.GRAPH]
         return sum(model.score(own)) - sum(model.score(others)) / len(toy.GRAPH)
 
-    assert gap(10) > gap(0)
+    assert gap(1) > gap(0)
 
 
 def test_the_seed_decides_the_weights(train, tmp_path):
@@ -81,7 +83,7 @@ def test_the_seed_decides_the_weights(train, tmp_path):
 @pytest.fixture
 def interrupted(toy_triples, toy_bert, tmp_path, monkeypatch):
     """Stop a run in the middle of its second epoch, after a checkpoint within that epoch."""
-    monkeypatch.setattr("ifthen.training.banded.learner.EVENTS_PER_BATCH", 2)
+    monkeypatch.setattr("ifthen.training.compact.start.LESSONS_PER_BATCH", 2)
     monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
 
     def stop(done, total):
@@ -109,6 +111,17 @@ def test_a_resumed_run_ends_with_the_same_weights(interrupted, train, tmp_path):
     assert "Epoch 1" not in resumed.stderr
     train(output="unbroken")
     assert weights(tmp_path / "model") == weights(tmp_path / "unbroken")
+
+
+def test_a_run_of_the_first_compact_network_resumes_as_that_network(request, monkeypatch, train):
+    with monkeypatch.context() as first_release:
+        banded = replace(ARCHITECTURES["compact"], learner=BANDED.learner, reads_context=False)
+        first_release.setitem(ARCHITECTURES, "compact", banded)
+        monkeypatch.setattr("ifthen.training.banded.learner.EVENTS_PER_BATCH", 2)
+        checkpoint = request.getfixturevalue("interrupted")
+    resumed = train("--resume")
+    assert resumed.code == 0 and "Epoch 1" not in resumed.stderr
+    assert ifthen.load(checkpoint.with_suffix(""), threads=1).model.manifest.kind == "compact"
 
 
 def test_a_damaged_or_newer_checkpoint_is_refused(interrupted, train):
@@ -164,7 +177,7 @@ def test_events_that_name_their_people_get_a_warning(cli, tmp_path, event, warne
 
 def test_a_nan_loss_stops_the_run(train, tmp_path, monkeypatch):
     nan = torch.tensor(float("nan"), requires_grad=True)
-    monkeypatch.setattr(BandedLearner, "loss", lambda self, batch: (nan * 1, 1.0))
+    monkeypatch.setattr(CompactLearner, "loss", lambda self, batch: (nan * 1, 1.0))
     finished = train()
     assert finished.code == 2
     assert "the loss is nan" in finished.stderr

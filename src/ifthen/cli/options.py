@@ -34,7 +34,12 @@ Unfiltered = Annotated[
     bool, typer.Option("--unfiltered", help="Keep sexual, self-harm and profane tails.")
 ]
 Threads = Annotated[
-    int | None, typer.Option(min=1, max=1024, help="CPU threads to use. Default: all cores.")
+    int | None,
+    typer.Option(
+        min=1,
+        max=1024,
+        help="CPU threads to use. Default: the usable cores, and for answering at most 4.",
+    ),
 ]
 Device = Annotated[
     str, typer.Option(help="Where torch runs: auto, cpu, cuda, cuda:1, mps and so on.")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ifthen.errors import InputError, ModelError, needs_extra
-from ifthen.models.folder import MANIFEST, Manifest, read_manifest
+from ifthen.models.folder import COMPACT, MANIFEST, Manifest, read_manifest
 from ifthen.models.hub import fetch_folder
 from ifthen.models.protocol import Model
 from ifthen.models.seq2seq.config import NETWORK_CONFIG, is_encoder_decoder, open_comet
@@ -16,6 +16,7 @@ BUNDLED_FOLDER = Path(__file__).parent / "bundled"
 
 # Each loader is called as `loader(folder, manifest, threads=threads)`.
 _LOADERS = {
+    COMPACT: "ifthen.models.compact.model:CompactModel",
     "compact": "ifthen.models.banded.model:BandedModel",
     "gru": "ifthen.models.gru.model:GruModel",
     "most-frequent": "ifthen.models.baselines.model:load_baseline",

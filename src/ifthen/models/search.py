@@ -99,7 +99,7 @@ def beam_search(
     """
     count = len(first.common)
     beams = Found(np.arange(count), np.full((count, length), END), np.zeros(count, np.float32))
-    finished = _take(beams, np.arange(0))
+    finished = take(beams, np.arange(0))
     bounds = np.full(count, -np.inf, np.float32)  # the score to beat, once a list is full
     outlook = None if endings is None else np.log(endings + _LIKELIEST_SEQUEL).clip(max=0)
     if outlook is not None:
@@ -110,9 +110,9 @@ def beam_search(
             following = _charged(following, beams.words[:, max(0, depth - 1)], outlook)
         if depth:
             ended = beams._replace(log_probs=beams.log_probs + following.common[:, END])
-            finished = _join([finished, ended])
-            kept, bounds = _best(finished.prompts, finished.log_probs, k, bounds)
-            finished = _take(finished, kept)
+            finished = join([finished, ended])
+            kept, bounds = best_of_each(finished.prompts, finished.log_probs, k, bounds)
+            finished = take(finished, kept)
         if depth == length - 1:
             break
         rivals = None if outlook is None else finished
@@ -140,7 +140,7 @@ def sample(
     log_probs = first.in_full()[parents]
     for depth, uniform in enumerate(draws.reshape(-1, length).T):
         log_probs[:, [*banned] if depth else [END, *banned]] = -np.inf
-        words = _draw(log_probs, uniform[live], how)
+        words = draw(log_probs, uniform[live], how)
         tails.words[live, depth] = words
         tails.log_probs[live] += log_probs[np.arange(len(live)), words]
         live, parents, words = (column[words != END] for column in (live, parents, words))
@@ -148,7 +148,7 @@ def sample(
             break
         log_probs, parents = step(parents, words).in_full(), np.arange(len(live))
     order = np.lexsort((-tails.log_probs, tails.prompts))
-    return _take(tails, order[~np.isin(order, live)])
+    return take(tails, order[~np.isin(order, live)])
 
 
 def follow(step: Stepper, tails: Sequence[Sequence[int]]) -> NDArray[np.float64]:
@@ -202,8 +202,8 @@ def _best_moves(
                 np.append(prompts, rivals.prompts),
                 np.append(scores, rivals.log_probs),
             )
-        kept, floors = _best(prompts, scores, width, floors)
-        return _take(moves, kept[kept < len(moves.rows)]), floors
+        kept, floors = best_of_each(prompts, scores, width, floors)
+        return take(moves, kept[kept < len(moves.rows)]), floors
 
     scores = following.common + beams.log_probs[:, None]
     scores[:, [word for word in banned if word < scores.shape[1]]] = -np.inf
@@ -228,7 +228,7 @@ def _best_moves(
         scores = inside + beams.log_probs[rows, None]
         scores[:, [word - band.start for word in banned if word in band]] = -np.inf
         options.append(_above(scores, rows, floors[beams.prompts[rows]], first_word=band.start))
-    return best_of(_join(options), floors)[0]
+    return best_of(join(options), floors)[0]
 
 
 def _above(scores: Floats, rows: Ints, floors: Floats, *, first_word: int) -> _Moves:
@@ -237,7 +237,7 @@ def _above(scores: Floats, rows: Ints, floors: Floats, *, first_word: int) -> _M
     return _Moves(rows[row], column + first_word, scores[row, column])
 
 
-def _best(prompts: Ints, scores: Floats, n: int, floors: Floats) -> tuple[Ints, Floats]:
+def best_of_each(prompts: Ints, scores: Floats, n: int, floors: Floats) -> tuple[Ints, Floats]:
     """Return the places of each prompt's `n` best scores, and its floor raised to the n-th."""
     order = np.lexsort((-scores, prompts))
     ordered = prompts[order]
@@ -247,7 +247,7 @@ def _best(prompts: Ints, scores: Floats, n: int, floors: Floats) -> tuple[Ints, 
     return order[ranks < n], floors
 
 
-def _draw(log_probs: Floats, uniform: Floats, how: Sample) -> Ints:
+def draw(log_probs: Floats, uniform: Floats, how: Sample) -> Ints:
     weights = np.exp((log_probs - log_probs.max(1, keepdims=True)) / how.temperature)
     if how.top_k or how.top_p:
         descending = np.sort(weights, axis=1)[:, ::-1][:, : how.top_k]
@@ -259,10 +259,10 @@ def _draw(log_probs: Floats, uniform: Floats, how: Sample) -> Ints:
     return words
 
 
-def _take(table: _Table, index: Ints) -> _Table:
+def take(table: _Table, index: Ints) -> _Table:
     columns: list[NDArray[Any]] = [column[index] for column in table]
     return type(table)(*columns)
 
 
-def _join(tables: Sequence[_Table]) -> _Table:
+def join(tables: Sequence[_Table]) -> _Table:
     return type(tables[0])(*(np.concatenate(parts) for parts in zip(*tables, strict=True)))

@@ -46,7 +46,7 @@ def decode(
         )
     else:
         seeds = [f"{decoding.seed} {event} {relation}" for event, relation in prompts]
-        draws = np.stack([_uniform(seed, k, length) for seed in seeds])
+        draws = np.stack([uniform_numbers(seed, k, length) for seed in seeds])
         found = sample(step, first, draws=draws, how=decoding, banned=banned)
     candidates: list[list[Candidate]] = [[] for _ in prompts]
     for prompt, words, log_prob in zip(*(column.tolist() for column in found), strict=True):
@@ -60,6 +60,6 @@ def as_trained(tail: str) -> str:
     return neutral_pronouns(spell_variables(tail.lower().replace("’", "'").strip(" .!")))
 
 
-def _uniform(seed: str, tails: int, length: int) -> Floats:
+def uniform_numbers(seed: str, tails: int, length: int) -> Floats:
     digest = hashlib.sha256(seed.encode(errors="replace")).digest()
     return np.random.default_rng(int.from_bytes(digest)).random((tails, length), np.float32)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ifthen.knowledge import Triple
 from ifthen.models.calibration import read_calibration, sigmoid
-from ifthen.models.protocol import Embedder, Model
+from ifthen.models.protocol import Critic, Embedder, Model
 
 NEUTRAL_EVENTS = ("PersonX does something", "something happens to PersonX", "PersonX ___")
 """Events that say nothing. A tail's mean probability under them is its base rate."""
@@ -60,7 +60,10 @@ class Judge:
     def score(
         self, triples: Sequence[Triple], *, plausibility: bool
     ) -> list[tuple[float, float | None]]:
-        """Return each log-probability with its plausibility, if the model is calibrated."""
+        """Return each log-probability with its plausibility, given a critic or a calibration."""
+        if plausibility and isinstance(self.model, Critic):
+            chances = map(sigmoid, self.model.criticize(triples))
+            return list(zip(self.model.score(triples), chances, strict=True))
         if self.calibration is None or not plausibility:
             return [(log_prob, None) for log_prob in self.model.score(triples)]
         return [

@@ -47,7 +47,7 @@ _QUESTIONS_PER_BATCH = 32
 def load(model: str | os.PathLike[str] | None = None, *, threads: int | None = None) -> "Reasoner":
     """Load the bundled model, or the one in a folder or on the Hugging Face hub.
 
-    `threads` defaults to all the cores that this process may use.
+    `threads` defaults to the cores that this process may use, up to four.
     """
     return Reasoner(load_model(model, threads=threads), threads=threads)
 

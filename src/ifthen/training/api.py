@@ -38,6 +38,8 @@ def train(
     learning_rate: float | None = None,
     batch_size: int | None = None,
     contrast: float | None = None,
+    verdicts: FilePath | Iterable[FilePath] = (),
+    bits: int | None = None,
     precision: Literal["fp32", "bf16"] = "fp32",
     seed: int = 0,
     device: str = "auto",
@@ -56,6 +58,7 @@ def train(
     _check_range("epochs", epochs, 0.001, 10_000)
     _check_range("hold_out", hold_out, 0, 0.5)
     _check_range("contrast", contrast, 0, 100)
+    _check_range("bits", bits, 6, 8)
     _check_range("patience", patience, 0)
     _check_range("batch_size", batch_size, 1)
     _check_range("threads", threads, 1)
@@ -78,6 +81,8 @@ def train(
         learning_rate=learning_rate,
         batch_size=batch_size,
         contrast=contrast,
+        verdicts=_paths(verdicts),
+        bits=bits,
         precision=precision,
         seed=seed,
         device=device,

@@ -114,6 +114,15 @@ class Checkpoint:
         return RunState(**{**header["state"], "history": history})
 
 
+def read_recipe(path: Path) -> dict[str, Any]:
+    """Return the recipe of a saved run, or nothing if there is none that can be read."""
+    try:
+        with safe_open(path, "pt") as file:
+            return dict(json.loads(file.metadata()["ifthen"])["recipe"])
+    except (OSError, SafetensorError, KeyError, TypeError, ValueError):
+        return {}
+
+
 @contextmanager
 def saving_tensors(path: Path) -> Iterator[None]:
     """Explain a full disk, which safetensors reports with an error of its own."""

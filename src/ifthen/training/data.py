@@ -19,7 +19,9 @@ from ifthen.knowledge import Triple, in_relation_order
 from ifthen.models.folder import event_digest
 from ifthen.models.loading import Stored
 from ifthen.text.people import bind
+from ifthen.training.readings import Reader, without_view
 from ifthen.training.request import Request
+from ifthen.training.verdicts import Verdict, read_verdicts
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +38,7 @@ class TrainingSet:
     answers: Sequence[Sequence[Answers]]
     dev_answers: Sequence[Answers]
     held_out: bool = False
+    verdicts: Sequence[Verdict] = ()
 
     @cached_property
     def sources(self) -> list[list[Triple]]:
@@ -59,24 +62,34 @@ class TrainingSet:
 
     @cached_property
     def relations(self) -> tuple[str, ...]:
-        return in_relation_order(triple.relation for triple in self.train)
+        return in_relation_order(
+            {t.relation for t in self.train} | {v.relation for v in self.verdicts}
+        )
 
     def checksum(self) -> str:
         digest = hashlib.sha256()
         for triples in (*self.sources, self.dev):
             rows = [(t.event, t.relation, t.tail, t.count) for t in triples]
             digest.update(ascii(rows).encode())
+        for verdict in self.verdicts:
+            digest.update(ascii(verdict).encode())
         return digest.hexdigest()
 
 
-def load_training_set(request: Request, origin: Stored | None, *, needs_dev: bool) -> TrainingSet:
-    """Read the files. A relation is spelt as `origin` has it, or else as it first appears."""
+def load_training_set(
+    request: Request, origin: Stored | None, *, needs_dev: bool, as_readings: bool = False
+) -> TrainingSet:
+    """Read the files. A relation is spelt as `origin` has it, or else as it first appears.
+
+    With `as_readings`, the people in each text become variables, as `about` and `context` say.
+    """
+    read = Reader().answers if as_readings else without_view
     spellings = {name.casefold(): name for name in origin.manifest.relations} if origin else {}
     excluded = {event_digest(event) for path in request.exclude for event in _listed(path)}
     digest = cache(event_digest)
     sources = [
         [
-            _respelt(row, spellings)
+            read(_respelt(row, spellings))
             for row in load_answers(path, split="train")
             if row.tails and digest(row.event) not in excluded
         ]
@@ -84,12 +97,23 @@ def load_training_set(request: Request, origin: Stored | None, *, needs_dev: boo
     ]
     if not any(sources):
         raise InputError("The training data holds no triples.")
-    _report_names(_events(chain.from_iterable(sources)))
+    if not as_readings:
+        _report_names(_events(chain.from_iterable(sources)))
+    verdicts = [
+        verdict._replace(
+            relation=spellings.setdefault(verdict.relation.casefold(), verdict.relation)
+        )
+        for path in request.verdicts
+        for verdict in read_verdicts(path)
+        if digest(verdict.reading) not in excluded
+    ]
     if request.dev is None:
         share = HOLD_OUT if request.hold_out is None else request.hold_out
-        return _hold_out(sources, share if needs_dev else 0, request.seed)
-    dev = [_respelt(row, spellings) for row in load_answers(request.dev, split="dev")]
-    data = TrainingSet(sources, dev)
+        return replace(
+            _hold_out(sources, share if needs_dev else 0, request.seed), verdicts=verdicts
+        )
+    dev = [read(_respelt(row, spellings)) for row in load_answers(request.dev, split="dev")]
+    data = TrainingSet(sources, dev, verdicts=verdicts)
     if not data.dev:
         raise InputError(f"{request.dev} holds no triples.")
     _report_leaks(data.events, data.dev_events)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -13,6 +14,7 @@ from ifthen.errors import UnknownRelationError
 from ifthen.files.atomic import atomic_folder
 from ifthen.models.devices import choose_device
 from ifthen.models.folder import (
+    COMPACT,
     MODEL_CARD,
     event_digest,
     read_training_events,
@@ -20,8 +22,9 @@ from ifthen.models.folder import (
     write_training_events,
 )
 from ifthen.models.loading import Stored
-from ifthen.training.architectures import Architecture
-from ifthen.training.checkpoint import Checkpoint, saving_tensors
+from ifthen.models.threads import usable_cores
+from ifthen.training.architectures import BANDED, Architecture
+from ifthen.training.checkpoint import Checkpoint, read_recipe, saving_tensors
 from ifthen.training.data import TrainingSet, load_training_set
 from ifthen.training.loop import Schedule, fit, new_accelerator
 from ifthen.training.progress import Observer
@@ -57,13 +60,16 @@ def train_network(
 ) -> None:
     device = choose_device(request.device)
     accelerator = new_accelerator(device, request.precision)
-    if request.threads:
-        torch.set_num_threads(request.threads)
+    torch.set_num_threads(request.threads or min(torch.get_num_threads(), usable_cores()))
+    if request.arch == "compact" and request.resume and _is_banded(request.checkpoint):
+        architecture = BANDED
     module, _, function = str(architecture.learner).partition(":")
     prepare = getattr(import_module(module), function)
     torch.manual_seed(request.seed)
 
-    data = load_training_set(request, origin, needs_dev=True)
+    data = load_training_set(
+        request, origin, needs_dev=True, as_readings=architecture.reads_context
+    )
     setup = Setup(request=request, data=data, origin=origin, device=device, observer=observer)
     learner: ModelLearner = prepare(setup)
     _describe_dev(request, data, learner, observer)
@@ -88,6 +94,11 @@ def train_network(
     history = [asdict(result) for result in state.history]
     _write(setup, learner, recipe | {"kept_epoch": kept, "history": history})
     request.checkpoint.unlink()
+
+
+def _is_banded(checkpoint: Path) -> bool:
+    recipe = read_recipe(checkpoint)
+    return recipe.get("arch") == "compact" and recipe.get("kind") is None
 
 
 def _describe_dev(
@@ -121,6 +132,7 @@ def _recipe(setup: Setup, learner: ModelLearner, schedule: Schedule) -> dict[str
         "learning_rate": request.learning_rate,
         "batch_size": request.batch_size,
         "contrast": request.contrast,
+        "kind": COMPACT if learner.kind == COMPACT else None,
         "precision": None if request.precision == "fp32" else request.precision,
         "seed": request.seed,
     }
@@ -128,7 +140,7 @@ def _recipe(setup: Setup, learner: ModelLearner, schedule: Schedule) -> dict[str
 
 def _write(setup: Setup, learner: ModelLearner, run: dict[str, Any]) -> None:
     request, events = setup.request, setup.data.events
-    files = [path.name for path in request.train]
+    files = [path.name for path in (*request.train, *request.verdicts)]
     versions = {"ifthen": __version__, "torch": torch.__version__}
     training = {key: value for key, value in run.items() if value is not None}
     card = _CARD.format(

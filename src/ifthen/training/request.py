@@ -27,6 +27,8 @@ class Request:
     learning_rate: float | None = None
     batch_size: int | None = None
     contrast: float | None = None
+    verdicts: tuple[Path, ...] = ()
+    bits: int | None = None
     precision: Literal["fp32", "bf16"] = "fp32"
     seed: int = 0
     device: str = "auto"

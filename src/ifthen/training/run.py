@@ -48,8 +48,8 @@ def _choose(request: Request) -> tuple[Architecture, Stored | None]:
 
 def _check_options(request: Request, architecture: Architecture) -> None:
     chosen = f"--arch {request.arch}" if request.arch else "--from"
-    for option in ("base", "vectors", "contrast"):
-        if getattr(request, option) is not None and option not in architecture.takes:
+    for option in ("base", "vectors", "contrast", "verdicts", "bits"):
+        if getattr(request, option) not in (None, ()) and option not in architecture.takes:
             raise InputError(f"{chosen} has no use for --{option}.")
     if request.dev and request.hold_out:
         raise InputError("Pass either --dev or --hold-out.")

@@ -75,6 +75,14 @@ def train(
             min=0, max=100, help="For a compact model, the weight of telling like events apart."
         ),
     ] = None,
+    verdicts: Annotated[
+        list[Path] | None,
+        typer.Option(help="For a compact model, triples with a label: 1 for right, 0 for wrong."),
+    ] = None,
+    bits: Annotated[
+        int | None,
+        typer.Option(min=6, max=8, help="Bits for each weight of a compact encoder. Default: 8."),
+    ] = None,
     precision: Annotated[
         Literal["fp32", "bf16"], typer.Option(help="bf16 is mixed precision, for recent GPUs.")
     ] = "fp32",
@@ -105,6 +113,8 @@ def train(
         learning_rate=learning_rate,
         batch_size=batch_size,
         contrast=contrast,
+        verdicts=tuple(verdicts or ()),
+        bits=bits,
         precision=precision,
         seed=seed,
         device=device,

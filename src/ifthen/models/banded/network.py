@@ -2,72 +2,13 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, linear, relu, scaled_dot_product_attention
+from torch.nn.functional import linear
 
 from ifthen.models.banded.config import BandedConfig
-from ifthen.models.banded.packing import Groups, PackedEvents, PackedTails
+from ifthen.models.banded.packing import PackedEvents, PackedTails
+from ifthen.models.layers import DecoderLayer, EncoderLayer, Groups
 
 BERT_EPSILON = 1e-12
-
-
-def attend(queries: Tensor, keys: Tensor, values: Tensor, visible: Tensor, heads: int) -> Tensor:
-    """Attend within each event. Shapes are (events, rows, width); `visible` is (events, q, k)."""
-    split = [x.unflatten(2, (heads, -1)).transpose(1, 2) for x in (queries, keys, values)]
-    mixed = scaled_dot_product_attention(split[0], split[1], split[2], visible[:, None])
-    return mixed.transpose(1, 2).flatten(2)
-
-
-class SelfAttention(nn.Module):
-    """Multi-head attention among the rows of each event."""
-
-    def __init__(self, width: int, heads: int) -> None:
-        super().__init__()
-        self.heads = heads
-        self.query_key_value = nn.Linear(width, 3 * width)
-        self.output = nn.Linear(width, width)
-
-    def forward(self, rows: Tensor, groups: Groups, visible: Tensor) -> Tensor:
-        queries, keys, values = groups.pad(self.query_key_value(rows)).chunk(3, dim=2)
-        mixed: Tensor = self.output(
-            groups.unpad(attend(queries, keys, values, visible, self.heads))
-        )
-        return mixed
-
-
-class CrossAttention(nn.Module):
-    """Multi-head attention from the words of tails to the pieces of their event."""
-
-    def __init__(self, width: int, encoder_width: int, heads: int) -> None:
-        super().__init__()
-        self.heads = heads
-        self.query = nn.Linear(width, width)
-        self.key_value = nn.Linear(encoder_width, 2 * width)
-        self.output = nn.Linear(width, width)
-
-    def forward(self, rows: Tensor, groups: Groups, states: Tensor, pieces: Groups) -> Tensor:
-        keys, values = pieces.pad(self.key_value(states)).chunk(2, dim=2)
-        queries = groups.pad(self.query(rows))
-        mixed = attend(queries, keys, values, pieces.present[:, None], self.heads)
-        output: Tensor = self.output(groups.unpad(mixed))
-        return output
-
-
-class EncoderLayer(nn.Module):
-    """One post-norm layer of BERT."""
-
-    def __init__(self, config: BandedConfig) -> None:
-        super().__init__()
-        width = config.encoder_width
-        self.attention = SelfAttention(width, config.encoder_heads)
-        self.attention_norm = nn.LayerNorm(width, BERT_EPSILON)
-        self.up = nn.Linear(width, config.encoder_hidden)
-        self.down = nn.Linear(config.encoder_hidden, width)
-        self.output_norm = nn.LayerNorm(width, BERT_EPSILON)
-
-    def forward(self, rows: Tensor, groups: Groups) -> Tensor:
-        rows = self.attention_norm(rows + self.attention(rows, groups, groups.present[:, None]))
-        output: Tensor = self.output_norm(rows + self.down(gelu(self.up(rows))))
-        return output
 
 
 class Encoder(nn.Module):
@@ -78,33 +19,18 @@ class Encoder(nn.Module):
         self.pieces = nn.Embedding(config.pieces, config.encoder_width)
         self.positions = nn.Embedding(config.window, config.encoder_width)
         self.norm = nn.LayerNorm(config.encoder_width, BERT_EPSILON)
-        self.layers = nn.ModuleList(EncoderLayer(config) for _ in range(config.encoder_layers))
+        self.layers = nn.ModuleList(
+            EncoderLayer(
+                config.encoder_width, config.encoder_heads, config.encoder_hidden, BERT_EPSILON
+            )
+            for _ in range(config.encoder_layers)
+        )
 
     def forward(self, events: PackedEvents) -> Tensor:
         rows: Tensor = self.norm(self.pieces(events.pieces) + self.positions(events.groups.place))
         for layer in self.layers:
-            rows = layer(rows, events.groups)
+            rows = layer(rows, events.groups, events.groups.present[:, None])
         return rows
-
-
-class DecoderLayer(nn.Module):
-    """One pre-norm layer: attend to the tail so far, attend to the event, then think."""
-
-    def __init__(self, config: BandedConfig) -> None:
-        super().__init__()
-        self.attention_norm = nn.LayerNorm(config.width)
-        self.attention = SelfAttention(config.width, config.heads)
-        self.cross_norm = nn.LayerNorm(config.width)
-        self.cross = CrossAttention(config.width, config.encoder_width, config.heads)
-        self.up_norm = nn.LayerNorm(config.width)
-        self.up = nn.Linear(config.width, config.hidden)
-        self.down = nn.Linear(config.hidden, config.width)
-
-    def forward(self, rows: Tensor, tails: PackedTails, states: Tensor, pieces: Groups) -> Tensor:
-        rows = rows + self.attention(self.attention_norm(rows), tails.groups, tails.visible)
-        rows = rows + self.cross(self.cross_norm(rows), tails.groups, states, pieces)
-        output: Tensor = rows + self.down(relu(self.up(self.up_norm(rows))))
-        return output
 
 
 class Decoder(nn.Module):
@@ -117,7 +43,10 @@ class Decoder(nn.Module):
         self.relations = nn.Embedding(config.relations, config.width)
         self.positions = nn.Embedding(config.positions, config.width)
         self.gist = nn.Linear(config.encoder_width, config.width)
-        self.layers = nn.ModuleList(DecoderLayer(config) for _ in range(config.layers))
+        self.layers = nn.ModuleList(
+            DecoderLayer(config.width, config.encoder_width, config.heads, config.hidden)
+            for _ in range(config.layers)
+        )
         self.norm = nn.LayerNorm(config.width)
         self.output = nn.Linear(config.width, config.width)
         self.word_bias = nn.Parameter(torch.zeros(config.words))
@@ -135,7 +64,7 @@ class Decoder(nn.Module):
             + self.gist(pieces.mean(states))[tails.groups.owner]
         )
         for layer in self.layers:
-            rows = layer(rows, tails, states, pieces)
+            rows = layer(rows, tails.groups, tails.visible, states, pieces)
         output: Tensor = self.output(self.norm(rows))
         return output
 

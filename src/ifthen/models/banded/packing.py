@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ifthen.models.layers import Groups
 from ifthen.models.search import END
 
 
@@ -22,36 +23,6 @@ class EncodedTail(NamedTuple):
     relation: int
     words: Sequence[int]
     weight: float
-
-
-@dataclass(frozen=True)
-class Groups:
-    """Says which event each row of a flat tensor belongs to. Only attention needs padding."""
-
-    present: Tensor  # (events, longest)
-    owner: Tensor  # (rows,)
-    place: Tensor  # (rows,) within the event
-
-    @classmethod
-    def of_sizes(cls, sizes: Sequence[int], device: torch.device) -> "Groups":
-        present = torch.arange(max(sizes)) < torch.tensor(sizes)[:, None]
-        owner, place = present.to(device).nonzero(as_tuple=True)
-        return cls(present.to(device), owner, place)
-
-    def pad(self, rows: Tensor) -> Tensor:
-        """Turn (rows, width) into (events, longest, width)."""
-        padded = rows.new_zeros(self.present.numel(), rows.shape[1])
-        return padded.index_copy_(0, self._slots, rows).view(*self.present.shape, rows.shape[1])
-
-    def unpad(self, padded: Tensor) -> Tensor:
-        return padded.flatten(0, 1).index_select(0, self._slots)
-
-    def mean(self, rows: Tensor) -> Tensor:
-        return self.pad(rows).sum(1) / self.present.sum(1, keepdim=True)
-
-    @property
-    def _slots(self) -> Tensor:
-        return self.owner * self.present.shape[1] + self.place
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """The compact network on ONNX Runtime: events encoded once, then decoded a step at a time."""
 
-import os
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from ifthen.models.banded.config import (
     BANDS_FILE,
@@ -15,13 +15,9 @@ from ifthen.models.banded.config import (
     WEIGHTS_FILE,
     BandedConfig,
 )
+from ifthen.models.onnx_session import Session
 from ifthen.models.search import Floats, Ints, NextWords
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
-
-import onnxruntime
-
-_ERRORS_ONLY = 3
 _WORDS_IN_VIEW = 32  # of its tail so far, or a pasted paragraph would take minutes to score
 
 
@@ -30,11 +26,10 @@ class Runtime:
 
     def __init__(self, folder: Path, config: BandedConfig, threads: int | None) -> None:
         self.config = config
-        weights = np.memmap(folder / WEIGHTS_FILE, np.uint8, mode="r")
-        threads = threads or _usable_cores()
-        self.encoder = _Graph(folder / ENCODER_FILE, weights, threads)
-        self.decoder = _Graph(folder / DECODER_FILE, weights, threads)
-        self.bands = _Graph(folder / BANDS_FILE, weights, threads) if config.cutoffs else None
+        weights = load_file(folder / WEIGHTS_FILE)
+        self.encoder = Session(folder / ENCODER_FILE, weights, threads)
+        self.decoder = Session(folder / DECODER_FILE, weights, threads)
+        self.bands = Session(folder / BANDS_FILE, weights, threads) if config.cutoffs else None
 
     def encode(self, events: Sequence[Sequence[int]]) -> dict[str, Floats]:
         """Return the encoder's outputs, padded to the longest event, and the `padding` mask.
@@ -115,37 +110,3 @@ class CachedDecoder:
             ]
 
         return NextWords(head[:, : len(common)], totals, rare, expand)
-
-
-class _Graph:
-    def __init__(self, path: Path, weights: np.ndarray, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = _ERRORS_ONLY
-        # The graphs are fused already. What is left is to turn the decoder's weights into floats.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.add_session_config_entry("session.disable_quant_qdq", "1")
-        options.enable_mem_pattern = False  # shapes change at every step
-        # The graphs take turns, and the threads of one must not spin while another works.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        # From memory, because the runtime refuses files behind the links that installers make.
-        options.add_external_initializers_from_files_in_memory(
-            [WEIGHTS_FILE], [weights], [len(weights)]
-        )
-        options.add_session_config_entry(
-            "session.use_external_initializer_file_buffers_directly", "1"
-        )
-        self._weights = weights  # the session reads them in place
-        self._session = onnxruntime.InferenceSession(
-            path.read_bytes(), options, providers=["CPUExecutionProvider"]
-        )
-        self._outputs = [output.name for output in self._session.get_outputs()]
-
-    def __call__(self, inputs: dict[str, Floats | Ints]) -> dict[str, Floats]:
-        return dict(zip(self._outputs, self._session.run(self._outputs, inputs), strict=True))
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

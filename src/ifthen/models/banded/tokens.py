@@ -1,6 +1,5 @@
 """Events to word pieces, and tails to whole words and back."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,15 +9,13 @@ from numpy.typing import ArrayLike
 from tokenizers import Tokenizer
 
 from ifthen.models.search import END
+from ifthen.models.words import join_words, spelling_log_prob, split_words
 from ifthen.text.tails import spell_variables
 
 UNKNOWN = 1
 SPECIAL_WORDS = ("<end>", "<unknown>")
 
-_WORD = re.compile(r"'s\b|\w+(?:-\w+|'(?!s\b)\w+)*|[^\w\s]")
-_JOINS_LEFT = re.compile(r" (?='s\b|,)")
 _USUAL_ENDING = 0.7
-_LETTER_LOG_PROB = -math.log(27)
 
 _EVENT_SPELLINGS = [
     (re.compile(pattern), replacement)
@@ -100,20 +97,7 @@ class Vocabulary:
         return join_words([self.words[index] for index in ids if index != END])
 
     def spelling_log_prob(self, tail: str) -> float:
-        """Return the cost of spelling a tail's unknown words letter by letter, all equally likely.
-
-        Without it, every unknown word would get the probability of all of them together.
-        """
-        unknown = (word for word in split_words(tail) if word not in self._ids)
-        return _LETTER_LOG_PROB * sum(len(word) + 1 for word in unknown)
-
-
-def split_words(tail: str) -> list[str]:
-    return _WORD.findall(tail)
-
-
-def join_words(words: Iterable[str]) -> str:
-    return _JOINS_LEFT.sub("", " ".join(words))
+        return spelling_log_prob(tail, self._ids)
 
 
 def _spell(event: str) -> str:

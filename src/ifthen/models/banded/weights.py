@@ -12,9 +12,8 @@ from torch import Tensor, nn
 
 from ifthen.models.banded.config import WEIGHTS_FILE, BandedConfig
 from ifthen.models.banded.network import BandedNetwork
+from ifthen.models.compact.weights import ZERO_POINT
 from ifthen.models.folder import read_manifest
-
-ZERO_POINT = 128
 
 
 def save_weights(network: BandedNetwork, folder: Path) -> None:

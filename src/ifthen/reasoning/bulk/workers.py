@@ -1,6 +1,5 @@
 """Where a file's rows are reasoned about: here, or on workers that each load the model once."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -10,6 +9,7 @@ from typing import Any
 import ifthen
 from ifthen.batch.mapping import Executor, InProcess
 from ifthen.errors import InputError, ModelError
+from ifthen.models.threads import MOST_THREADS, usable_cores
 from ifthen.reasoning.reasoner import Reasoner, restore
 from ifthen.reasoning.references import ModelReference
 
@@ -32,7 +32,7 @@ def executor_for(
 
     from ifthen.batch.cluster import open_cluster
 
-    threads = threads or max(1, _cores() // workers if workers else 1)
+    threads = threads or min(MOST_THREADS, max(1, usable_cores() // workers if workers else 1))
     model = ModelReference.to(reasoner.model, threads)
     return open_cluster(partial(_on_worker, work, model), workers=workers, scheduler=scheduler)
 
@@ -59,7 +59,3 @@ def _sparing_good_rows(
             return [{"error": str(error)}]
     halves = items[: len(items) // 2], items[len(items) // 2 :]
     return [result for half in halves for result in _sparing_good_rows(work, reasoner, half)]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

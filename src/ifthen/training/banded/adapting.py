@@ -1,34 +1,23 @@
 """A trained compact model as the starting point, with room for more relations and words."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from random import Random
 
 import torch
-from torch import Tensor
-from torch.nn.functional import normalize
 
 from ifthen.models.banded.config import TOKENIZER_FILE, VOCABULARY_FILE
 from ifthen.models.banded.model import BandedModel
 from ifthen.models.banded.network import BandedNetwork
 from ifthen.models.banded.tokens import EventTokenizer, Vocabulary
 from ifthen.models.banded.weights import load_network
-from ifthen.models.decoding import Sample
-from ifthen.models.protocol import Model
 from ifthen.training.banded.learner import EVENTS_PER_BATCH, BandedLearner, prepare_examples
 from ifthen.training.banded.start import count_words, embed_words
+from ifthen.training.compact import growing
 from ifthen.training.compact.examples import Example
 from ifthen.training.setup import Setup
 
 LEARNING_RATE = 5e-4
-
-_FEWEST_BATCHES = 32  # or a small graph would get too few steps to learn from
-_SMALL_GRAPH = 25_000  # tails. Its unknown words are its jargon; a larger one's are mostly slips.
-_REHEARSED_TAILS = 3_600
-_ANCHOR_WORDS = 2_000
-_RIDGE = 0.3
 
 
 def adapted_learner(setup: Setup) -> BandedLearner:
@@ -42,15 +31,17 @@ def adapted_learner(setup: Setup) -> BandedLearner:
     known = vocabulary.words
 
     train, dev, is_word = prepare_examples(setup.data)
-    small = sum(len(example.tails) for example in train) <= _SMALL_GRAPH
+    small = sum(len(example.tails) for example in train) <= growing.SMALL_GRAPH
     counts = count_words(train, bool if small else is_word)
     for word in known:
         counts.pop(word, None)
     network = _grown(old, tokenizer, known, counts, len(setup.relations))
 
     if lacking := [name for name in origin.manifest.relations if name not in setup.data.relations]:
-        train = _with_rehearsal(train, model, lacking, request.seed)
-    pairs = math.ceil(len(train) / _FEWEST_BATCHES / 2)  # --contrast needs an even batch
+        events, tails = [e.event for e in train], sum(len(e.tails) for e in train)
+        drawn = growing.rehearse(model, events, lacking, tails=tails, seed=request.seed)
+        train = [Example(e.event, {**e.tails, **drawn.get(e.event, {})}) for e in train]
+    pairs = math.ceil(len(train) / growing.FEWEST_BATCHES / 2)  # --contrast needs an even batch
     return BandedLearner(
         network,
         tokenizer,
@@ -75,10 +66,10 @@ def _grown(
 ) -> BandedNetwork:
     """Copy a network. New words join its last band, and new relations start near the average."""
     decoder, weights = old.decoder, old.state_dict()
-    additions = {"decoder.relations.weight": _scattered(decoder.relations.weight, relations)}
+    additions = {"decoder.relations.weight": growing.scattered(decoder.relations.weight, relations)}
     if new_words:
-        anchors = slice(-_ANCHOR_WORDS, None)
-        additions["decoder.words.weight"] = _by_analogy(
+        anchors = growing.ANCHORS
+        additions["decoder.words.weight"] = growing.by_analogy(
             embed_words(old.encoder, tokenizer, known[anchors]),
             decoder.words.weight[anchors],
             embed_words(old.encoder, tokenizer, list(new_words)),
@@ -91,37 +82,3 @@ def _grown(
     network = BandedNetwork(replace(old.config, words=words, relations=relations))
     network.load_state_dict(weights)
     return network
-
-
-def _scattered(known: Tensor, total: int) -> Tensor:
-    """Return more relations, as far apart as the known ones: a short run cannot part equal ones."""
-    generator = torch.Generator().manual_seed(0)
-    offsets = torch.randn(total - len(known), known.shape[1], generator=generator)
-    spread = known.std(0).mean() if len(known) > 1 else known.std()
-    return known.mean(0) + spread * offsets
-
-
-def _by_analogy(meanings: Tensor, vectors: Tensor, new_meanings: Tensor) -> Tensor:
-    """Predict words' decoder vectors from what they mean to the encoder, by ridge regression."""
-    centre = meanings.mean(0)
-    inputs = meanings - centre
-    spread = inputs.T @ inputs + _RIDGE * torch.eye(len(centre))
-    mapping = torch.linalg.solve(spread, inputs.T @ vectors)
-    predicted = (new_meanings - centre) @ mapping + vectors.mean(0)
-    size: Tensor = vectors.norm(dim=1).mean()
-    return normalize(predicted) * size  # regression shrinks them
-
-
-def _with_rehearsal(
-    examples: Sequence[Example], model: Model, relations: Sequence[str], seed: int
-) -> list[Example]:
-    """Add the model's own answers for relations that the data lacks, which it would forget."""
-    tails = min(_REHEARSED_TAILS, 2 * sum(len(example.tails) for example in examples))
-    each = math.ceil(tails / len(relations))
-    events = Random(seed).sample([example.event for example in examples], min(each, len(examples)))
-    answers = model.generate(events, relations, k=each // len(events), decoding=Sample(seed=seed))
-    drawn = {
-        event: Counter((name, tail) for name in relations for tail, _ in of[name].candidates)
-        for event, of in zip(events, answers, strict=True)
-    }
-    return [Example(e.event, {**e.tails, **drawn.get(e.event, {})}) for e in examples]

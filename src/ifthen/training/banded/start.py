@@ -16,8 +16,9 @@ from ifthen.errors import ModelError
 from ifthen.models.banded.config import TOKENIZER_FILE, BandedConfig
 from ifthen.models.banded.network import BandedNetwork, Encoder
 from ifthen.models.banded.packing import pack_events
-from ifthen.models.banded.tokens import SPECIAL_WORDS, EventTokenizer, Vocabulary, split_words
+from ifthen.models.banded.tokens import SPECIAL_WORDS, EventTokenizer, Vocabulary
 from ifthen.models.hub import fetch_folder
+from ifthen.models.words import split_words
 from ifthen.training.compact.examples import Example
 
 DEFAULT_BASE = "sentence-transformers/all-MiniLM-L6-v2"

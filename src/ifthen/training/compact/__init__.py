@@ -1,1 +1,1 @@
-"""Training the compact model: its data, its starting point and its export."""
+"""Training and adapting the compact network."""

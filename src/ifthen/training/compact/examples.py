@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from spellchecker import SpellChecker
 
 from ifthen.knowledge import GROUPS, NONE, RELATIONS_BY_NAME, VARIABLES, Triple, is_none
-from ifthen.models.banded.tokens import join_words, split_words
+from ifthen.models.words import join_words, split_words
 from ifthen.text.tails import clean_tail, spell_variables
 from ifthen.text.words.verbs import base_form, third_person
 
@@ -83,7 +83,7 @@ class TailNormalizer:
         """Group normalised tails by event, in an order that does not depend on the files'."""
         events: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         for triple in triples:
-            if tail := self._normalize(triple.tail, triple.relation):
+            if tail := self.normalize(triple.tail, triple.relation):
                 events[triple.event][triple.relation, tail] += triple.count
         merged: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         for event, tails in events.items():
@@ -106,7 +106,7 @@ class TailNormalizer:
     def _is_english(self, word: str) -> bool:
         return all(len(part) > 1 and part in self._dictionary for part in word.split("-"))
 
-    def _normalize(self, tail: str, relation: str) -> str:
+    def normalize(self, tail: str, relation: str) -> str:
         words = [self._corrected(word) for word in self._cleaned(tail, relation)]
         if not words or words == [NONE]:
             return join_words(words)

@@ -1,6 +1,5 @@
-"""Writes ONNX graphs whose weights stay in the model's safetensors file."""
+"""Writes ONNX graphs whose weights stay in the model's safetensors files."""
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -8,23 +7,28 @@ import numpy as np
 from numpy.typing import ArrayLike
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
-from ifthen.models.banded.weights import ZERO_POINT
+from ifthen.models.compact.weights import ZERO_POINT
 
 _TYPES = {"F32": TensorProto.FLOAT, "U8": TensorProto.UINT8, "I64": TensorProto.INT64}
 _RUNTIME_OPS = ("BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization")
 
-Attribute = int | float | Sequence[int] | TensorProto
+Attribute = int | float | str | Sequence[int] | TensorProto
+
+
+def external(name: str, dtype: str, shape: Sequence[int], **place: str | int) -> TensorProto:
+    """Describe a weight that the graph does not hold: its `location`, `offset` and `length`."""
+    tensor = TensorProto(name=name, data_type=_TYPES[dtype], dims=shape)
+    tensor.data_location = TensorProto.EXTERNAL
+    for key, value in place.items():
+        tensor.external_data.add(key=key, value=str(value))
+    return tensor
 
 
 class GraphBuilder:
     """Adds operators one at a time. Values are passed around by name."""
 
-    def __init__(self, weights: Path) -> None:
-        with weights.open("rb") as file:
-            header_size = int.from_bytes(file.read(8), "little")
-            self._stored = json.loads(file.read(header_size))
-        self._data_start = 8 + header_size
-        self._weights_name = weights.name
+    def __init__(self, weights: Mapping[str, TensorProto]) -> None:
+        self._weights = weights
         self._nodes: list[NodeProto] = []
         self._inputs: list[ValueInfoProto] = []
         self._initializers: dict[str, TensorProto] = {}
@@ -39,6 +43,10 @@ class GraphBuilder:
     def split(self, x: str, parts: int) -> list[str]:
         return self._add("Split", [x], parts, {"axis": -1, "num_outputs": parts})
 
+    def top(self, x: str, k: str) -> list[str]:
+        """Return the `k` greatest of each row in any order, and their columns."""
+        return self._add("TopK", [x, k], 2, {"sorted": 0})
+
     def reshape(self, x: str, *shape: int) -> str:
         return self.op("Reshape", x, self.constant(shape))
 
@@ -51,14 +59,7 @@ class GraphBuilder:
         return name
 
     def weight(self, name: str) -> str:
-        entry = self._stored[name]
-        start, stop = entry["data_offsets"]
-        tensor = TensorProto(name=name, data_type=_TYPES[entry["dtype"]], dims=entry["shape"])
-        tensor.data_location = TensorProto.EXTERNAL
-        tensor.external_data.add(key="location", value=self._weights_name)
-        tensor.external_data.add(key="offset", value=str(self._data_start + start))
-        tensor.external_data.add(key="length", value=str(stop - start))
-        self._initializers[name] = tensor
+        self._initializers[name] = self._weights[name]
         return name
 
     def dequantize(self, integers: str, scales: str, *, axis: int) -> str:
@@ -100,7 +101,7 @@ class GraphBuilder:
     def save(self, path: Path, outputs: Mapping[str, str]) -> None:
         for name, value in outputs.items():
             self._nodes.append(helper.make_node("Identity", [value], [name]))
-        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        results = [ValueInfoProto(name=name) for name in outputs]
         initializers = list(self._initializers.values())
         graph = helper.make_graph(self._nodes, path.stem, self._inputs, results, initializers)
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]

@@ -1,6 +1,7 @@
 """ATOMIC's terse present-tense events, rewritten as people write sentences."""
 
 import re
+from collections.abc import Mapping
 from random import Random
 
 from ifthen.knowledge import NONE
@@ -8,7 +9,9 @@ from ifthen.text.words import verbs
 from ifthen.training.compact.examples import WORKERS, Example
 
 _ADVERB = r"(?:\w+ly|never|also|just|almost|soon|often|always|still|no longer) "
-_CLAUSE = re.compile(rf"PersonX (?P<adverb>(?:{_ADVERB})*+)(?P<verb>[a-z]+s)\b(?!')(?P<rest>.*)")
+_CLAUSE = re.compile(
+    rf"(?P<who>Person[XY]) (?P<adverb>(?:{_ADVERB})*+)(?P<verb>[a-z]+s)\b(?!')(?P<rest>.*)"
+)
 # PersonY as an object. Before a bare noun it is more often a possessive that lost its ending.
 _OBJECT = re.compile(
     r"(?P<particle> (?:at|to|on|with|for|after))? PersonY(?P<rest>(?: (?:\w+ly|___|an?|the|some"
@@ -56,16 +59,14 @@ def retell(event: str, rng: Random) -> str:
         phrase = f"{rng.choice(['is', 'was'])} {adverb}{verbs.present_participle(base)}"
     else:
         phrase = f"{rng.choice(['has', 'had'])} {adverb}{verbs.past_participle(base)}"
-    event, time = f"PersonX {phrase}{rest}", rng.choice(_TIMES)
+    event, time = f"{clause['who']} {phrase}{rest}", rng.choice(_TIMES)
     settings = [event, f"{event} {time}", f"{time}, {event}", f"{rng.choice(_OPENERS)} {event}"]
     return rng.choices(settings, weights=[70, 17, 9, 4])[0]
 
 
 def from_the_other_side(example: Example) -> Example | None:
     """Turn "PersonX hires PersonY" into "PersonX is hired by PersonY", exchanging the answers."""
-    clause = _CLAUSE.fullmatch(example.event)
-    target = clause and _OBJECT.fullmatch(clause["rest"])
-    if not clause or not target or (base := verbs.base_form(clause["verb"])) in _NO_PASSIVE:
+    if not (passive := _passive(example.event)):
         return None
     tails = {
         (mirrored, _swap_people(tail)): weight
@@ -77,8 +78,41 @@ def from_the_other_side(example: Example) -> Example | None:
         return None
     if any(relation == "xIntent" for relation, _ in example.tails):
         tails["xIntent", NONE] = WORKERS  # nobody intends what is done to them
+    return Example(passive, tails)
+
+
+def other_views(
+    event: str, tails: Mapping[tuple[str, str], float]
+) -> list[tuple[str, Mapping[tuple[str, str], float]]]:
+    """Tell "PersonX hires PersonY" in the ways in which the variable goes against the word order.
+
+    They are "PersonY hires PersonX" and "PersonX is hired by PersonY", with the answers exchanged,
+    and "PersonY is hired by PersonX".
+    """
+    if not _CLAUSE.fullmatch(event) or event.find("PersonY") <= 0:
+        return []
+    mirrored = {
+        (_MIRRORED[relation][0], _swap_people(tail)): weight
+        for (relation, tail), weight in tails.items()
+        if relation in _MIRRORED and tail != NONE
+    }
+    if not mirrored:
+        return []
+    if any(relation == "xIntent" for relation, _ in tails):
+        mirrored["xIntent", NONE] = WORKERS  # nobody intends what is done to them
+    views: list[tuple[str, Mapping[tuple[str, str], float]]] = [(_swap_people(event), mirrored)]
+    if passive := _passive(event):
+        views += [(passive, mirrored), (_swap_people(passive), tails)]
+    return views
+
+
+def _passive(event: str) -> str | None:
+    clause = _CLAUSE.fullmatch(event)
+    target = clause and clause["who"] == "PersonX" and _OBJECT.fullmatch(clause["rest"])
+    if not clause or not target or (base := verbs.base_form(clause["verb"])) in _NO_PASSIVE:
+        return None
     done = f"{clause['adverb']}{verbs.past_participle(base)}{target['particle'] or ''}"
-    return Example(f"PersonX is {done}{_swap_people(target['rest'])} by PersonY", tails)
+    return f"PersonX is {done}{_swap_people(target['rest'])} by PersonY"
 
 
 def _swap_people(text: str) -> str:

@@ -10,12 +10,13 @@ import torch
 
 from ifthen.errors import InputError
 from ifthen.knowledge import in_relation_order
-from ifthen.models.banded.tokens import SPECIAL_WORDS, UNKNOWN, Vocabulary, split_words
+from ifthen.models.banded.tokens import SPECIAL_WORDS, UNKNOWN, Vocabulary
 from ifthen.models.features.joined import Features, event_words
 from ifthen.models.gru.config import GruConfig, encoder_names
 from ifthen.models.gru.network import Decoder, GruNetwork
 from ifthen.models.gru.parts import GruParts
 from ifthen.models.search import END
+from ifthen.models.words import split_words
 from ifthen.training.compact.examples import Example
 from ifthen.training.gru.instances import make_instances
 from ifthen.training.gru.learner import GruLearner

@@ -1,0 +1,1 @@
+"""The bundled network: a pretrained encoder, a small decoder of whole words, and a critic."""

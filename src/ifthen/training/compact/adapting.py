@@ -1,0 +1,93 @@
+"""A trained compact model as the starting point, with room for more relations and words."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+import torch
+
+from ifthen.models.compact.config import TOKENIZER_FILE, VOCABULARY_FILE, CompactConfig
+from ifthen.models.compact.model import CompactModel
+from ifthen.models.compact.network import CompactNetwork
+from ifthen.models.compact.pieces import PieceTokenizer
+from ifthen.models.compact.vocabulary import Vocabulary
+from ifthen.models.loading import Stored
+from ifthen.training.compact import growing
+from ifthen.training.compact.learner import LESSONS_PER_BATCH, CompactLearner, Parts
+from ifthen.training.compact.lessons import prepare_lessons
+from ifthen.training.compact.start import count_words, embed_words, find_infinitives, link_pieces
+from ifthen.training.setup import Setup
+
+LEARNING_RATE = 5e-4
+
+_FEWEST_USES = 4  # of a new word in a large graph, whose rarer ones are mostly slips
+
+
+def adapted_learner(setup: Setup) -> CompactLearner:
+    """Prepare the lessons as for a new model, and grow the old network to fit them."""
+    request, origin = setup.request, setup.origin
+    assert origin is not None
+    old = load_parts(origin)
+    train, dev, is_word = prepare_lessons(setup.data)
+    small = sum(len(lesson.tails) for lesson in train) <= growing.SMALL_GRAPH
+    known, fewest = set(old.vocabulary.words), 1 if small else _FEWEST_USES
+    counts = count_words(train, bool if small else is_word)
+    new_words = {word: n for word, n in counts.items() if word not in known and n >= fewest}
+    new_relations = setup.relations[len(origin.manifest.relations) :]
+    config = replace(
+        old.network.config,
+        words=len(known) + len(new_words),
+        relations=len(setup.relations),
+        infinitives=old.network.config.infinitives + find_infinitives(train, new_relations),
+        bits=request.bits or 8,  # a few steps of training move a weight by less than a sixth bit
+    )
+    if lacking := [name for name in origin.manifest.relations if name not in setup.data.relations]:
+        model, readings = CompactModel(*origin, threads=request.threads), [x.reading for x in train]
+        tails = sum(len(lesson.tails) for lesson in train)
+        drawn = growing.rehearse(model, readings, lacking, tails=tails, seed=request.seed)
+        train = [replace(x, tails={**x.tails, **drawn.get(x.reading, Counter())}) for x in train]
+    size = min(LESSONS_PER_BATCH, max(4, math.ceil(len(train) / growing.FEWEST_BATCHES)))
+    return CompactLearner(
+        _grown(old, config, new_words),
+        setup.relations,
+        base=origin.manifest.training.get("base", ""),
+        train=train,
+        dev=dev,
+        learning_rate=request.learning_rate or LEARNING_RATE,
+        batch_size=request.batch_size or size,
+        contrast=request.contrast,
+    )
+
+
+def load_parts(stored: Stored) -> Parts:
+    """Load a model folder into torch, to fine-tune it or to check the ONNX graphs."""
+    folder, config = stored.folder, CompactConfig.from_dict(stored.manifest.config)
+    return Parts(
+        CompactNetwork(config).load(folder, stored.manifest.files),
+        PieceTokenizer(folder / TOKENIZER_FILE, config.window),
+        Vocabulary.load(folder / VOCABULARY_FILE, config.infinitives),
+    )
+
+
+@torch.no_grad()
+def _grown(old: Parts, config: CompactConfig, new_words: Mapping[str, int]) -> Parts:
+    decoder, weights, known = old.network.decoder, old.network.state_dict(), old.vocabulary.words
+    additions = {"decoder.relations": growing.scattered(decoder.relations, config.relations)}
+    if new_words:
+        anchors = growing.ANCHORS
+        additions["decoder.words.weight"] = growing.by_analogy(
+            embed_words(old.network.encoder, old.tokenizer, known[anchors]),
+            decoder.words.weight[anchors],
+            embed_words(old.network.encoder, old.tokenizer, list(new_words)),
+        )
+        counts = torch.tensor(list(new_words.values()))
+        additions["decoder.word_bias"] = decoder.word_bias[anchors].median() + counts.log()
+        additions["decoder.ending_bias"] = torch.zeros(len(new_words), 3)
+    for name, rows in additions.items():
+        weights[name] = torch.cat([weights[name], rows])
+    network = CompactNetwork(config)
+    network.load_state_dict(weights)
+    parts = Parts(network, old.tokenizer, Vocabulary([*known, *new_words], config.infinitives))
+    link_pieces(parts)
+    return parts
