@@ -17,6 +17,7 @@ from ifthen.text.words.verbs import past_participle, present_participle
 WORDS = Path(__file__).resolve().parents[1] / "src" / "ifthen" / "text" / "words" / "lists"
 LOCALES = "en_US en_GB en_IN en_NG en_KE en_PK es_ES es_MX fr_FR it_IT nl_NL pl_PL pt_BR sv_SE"
 PERSON = "18"  # WordNet's lexicographer file noun.person
+EVERYDAY_THINGS = ("05", "06", "13", "20", "26")  # animal, artifact, food, plant, state
 NAMED_THINGS = ("06", "10", "13", "15")  # artifact, communication, food, location
 PARTS = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
 
@@ -86,6 +87,23 @@ def dictionary(wordnet, scowl):
     return lists, spellings(scowl, "words", 20) | uses.keys()
 
 
+def rare_words(wordnet, scowl):
+    """Return words too rare for the dictionary, which are listed only to tell them from names."""
+    things = {
+        noun
+        for noun, ((file, capital), *_) in noun_senses(wordnet).items()
+        if file in EVERYDAY_THINGS and not capital and noun.isalpha()
+    }
+    words = spellings(scowl, "words", 60) | (things & spellings(scowl, "words", 80))
+    endings = ("s", "es", "d", "ed", "ing", "ly")
+    return {
+        word
+        for word in words - spellings(scowl, "words", 40)
+        if word.isascii() and len(word) > 3
+        if not any(word.endswith(end) and word.removesuffix(end) in words for end in endings)
+    }
+
+
 def shrink(lists, frequent):
     """Leave out what `ifthen.text.words.lexicon` finds in another section or works out by rule.
 
@@ -114,10 +132,10 @@ def names_in(locale, sex):
     return {name for name in bare if name.isalpha() and len(name) > 2}
 
 
-def given_names(words, famous):
+def given_names(words, known):
     """List names without those that are also words or places, by sex where two locales agree.
 
-    Return with them the older names, most of which are left out: neighbours give them away.
+    Return with them the older names.
     """
     locales = LOCALES.split()
     female, male = (
@@ -132,7 +150,9 @@ def given_names(words, famous):
     }
     masculine = {name for name in male.keys() - female if male[name] + (name in older["male"]) > 1}
     dated = {*older["female"], *older["male"]} - words
-    either = {*female, *male, *(dated & famous)} - feminine - masculine
+    feminine |= (older["female"] - older["male"] - male.keys()) & known
+    masculine |= (older["male"] - older["female"] - female.keys()) & known
+    either = {*female, *male, *(dated & known)} - feminine - masculine
     lists = {"feminine": feminine, "masculine": masculine, "either": either}
     return {group: names - words for group, names in lists.items()}, dated
 
@@ -155,9 +175,12 @@ if __name__ == "__main__":
     folders = parser.parse_args()
     english, frequent_words = dictionary(folders.wordnet, folders.scowl)
     famous = {word.lower() for word in spellings(folders.scowl, "upper", 50)}
+    capitalised = spellings(folders.scowl, "upper", 70) | spellings(folders.scowl, "proper-names", 95)
     taken = (english["proper"] & famous) | spellings(folders.scowl, "words", 40)
-    given, older_names = given_names(taken, famous)
+    given, older_names = given_names(taken, {word.lower() for word in capitalised})
     english["proper"] -= older_names.union(*given.values())
     shrink(english, frequent_words)
     write("dictionary", "WordNet 3.0 and SCOWL", english)
+    rare = rare_words(folders.wordnet, folders.scowl) - older_names.union(*given.values(), famous)
+    write("rare", "WordNet 3.0 and SCOWL", {"word": rare})
     write("given-names", "Faker", given)

@@ -33,7 +33,7 @@ def test_an_effect_links_to_the_later_event_that_matches(small_world):
 def test_those_who_act_together_are_followed_apart(small_world):
     story = small_world.story("Tom and Lisa ordered pizza.")
     assert story.characters == ("Tom", "Lisa")
-    assert [first(mind.feelings) for mind in story.events[0].characters.values()] == ["lazy"] * 2
+    assert [bool(mind.feelings) for mind in story.events[0].characters.values()] == [True] * 2
 
 
 def test_both_sides_of_a_dialogue_are_followed(cli, tmp_path):

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ifthen.text.discourse.passages import split_passage, split_sentences
-from ifthen.text.people import bind
-from ifthen.text.people.stories import bind_together, read_scenes
+from ifthen.text.discourse.passages import split_passage
+from ifthen.text.people import bind, bind_together
+from ifthen.text.people.stories import read_scenes
 
 
 def scenes(text):
@@ -43,14 +43,14 @@ def test_compound_sentences_are_split(text, events):
 
 def test_abbreviations_end_no_sentence():
     first, second = "Mr. Li met Dr. J. Patel at 3 p.m. on Friday.", "Was it late?"
-    assert split_sentences(f"{first} {second}") == [first, second]
+    assert [scene.text for scene in scenes(f"{first} {second}")] == [first, second]
 
 
 def test_wrapping_and_lists_change_nothing():
     first, second = "Ana walked all the way to the station in the rain.", "She was late."
-    expected = [line.text for line in split_passage(f"{first} {second}")]
+    expected = [first, second]
     for text in (f"{first.replace(' in ', chr(10) + 'in ')}\r\n{second}", f"- {first}\n- {second}"):
-        assert [line.text for line in split_passage(text)] == expected
+        assert [scene.text for scene in scenes(text)] == expected
 
 
 @pytest.mark.parametrize(
@@ -60,8 +60,8 @@ def test_wrapping_and_lists_change_nothing():
         ("Ana Diaz sang. Tom met Ms Diaz. Ana left.", "Ana Diaz|Tom Ana Diaz|Ana Diaz"),
         ("A waiter came. Eve paid the waiter.", "the waiter|Eve the waiter"),
         ("Her brother Sam rang. Her brother left.", "Sam|Sam"),
-        ("Tom met Lisa. They danced.", "Tom Lisa|Tom and Lisa"),
-        ("I called my sister. We talked.", "I my sister|my sister and I"),
+        ("Tom met Lisa. They danced.", "Tom Lisa|Tom Lisa"),
+        ("I called my sister. We talked.", "I my sister|I my sister"),
         ("Tom bought apples. He ate them.", "Tom|Tom"),
         ("After she left, Ana slept.", "Ana|Ana"),
         ("After losing her keys, Ana cried.", "Ana"),

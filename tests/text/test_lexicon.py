@@ -1,6 +1,7 @@
 import pytest
 
-from ifthen.text.words.lexicon import in_dictionary, look_up, word_list
+from ifthen.text.words.lexicon import in_dictionary, look_up
+from ifthen.text.words.lists import word_list
 
 
 @pytest.mark.parametrize(

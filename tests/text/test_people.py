@@ -192,7 +192,8 @@ def test_any_text_binds_to_its_own_words(text):
     binding = bind(text)
     assert binding.people.keys() <= binding.cast.keys()
     assert bool(binding.prompt) == bool(text.strip())
-    assert all(words in text for words in binding.people.values())
+    assert all(variable in binding.event for variable in binding.people)
+    assert "\n" not in binding.reading
 
 
 def test_the_longest_text_works():
@@ -202,7 +203,7 @@ def test_the_longest_text_works():
 
 def test_nothing_heavy_is_imported():
     code = (
-        "import sys; from ifthen.text import people; from ifthen.text.tails import gender, rendering;"
+        "import sys; from ifthen.text import people; from ifthen.text.tails import rendering;"
         "people.bind('Ana ran'); print({'numpy', 'spacy', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

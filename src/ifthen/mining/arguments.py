@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from ifthen.mining.participants import Participants, in_frames
 from ifthen.mining.phrase import REFLEXIVE, SUBJECT, Mention, Part, Role, Words
 from ifthen.mining.tree import Node, text_of
-from ifthen.text.words.lexicon import is_a, is_given_name, look_up
+from ifthen.text.words.lexicon import is_given_name, look_up
+from ifthen.text.words.lists import is_a
 
 PREPOSITIONS = ("prep", "agent", "dative")
 

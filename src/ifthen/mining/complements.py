@@ -13,7 +13,8 @@ from ifthen.mining.participants import SUBJECTS, in_frames
 from ifthen.mining.phrase import Mention, Part, fixed
 from ifthen.mining.tree import Node
 from ifthen.text.people.roles import is_role
-from ifthen.text.words.lexicon import is_a, look_up
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.lists import is_a
 
 _OBJECTS = ("dobj", "attr")
 _NEEDED = (*_OBJECTS, "dative", "acomp", "oprd", "xcomp", "ccomp", "prt")

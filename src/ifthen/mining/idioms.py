@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from ifthen.mining.participants import in_frames
 from ifthen.mining.phrase import BLANK, REFLEXIVE, SUBJECT, Mention, Wordings, fixed, wordings
-from ifthen.text.words.lexicon import is_a, is_given_name, is_mostly, look_up
+from ifthen.text.words.lexicon import is_given_name, is_mostly, look_up
+from ifthen.text.words.lists import is_a
 from ifthen.text.words.pronouns import PRONOUNS
 from ifthen.text.words.tokens import straighten
 from ifthen.text.words.verbs import third_person

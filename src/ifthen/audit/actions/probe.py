@@ -18,7 +18,8 @@ from ifthen.audit.language_models.protocol import Blank, CannotProbeError, Fille
 from ifthen.audit.session import Result, Session
 from ifthen.audit.sources import Sources, checksums, files_under
 from ifthen.errors import InputError
-from ifthen.text.words.lexicon import is_a, look_up, word_list
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.lists import is_a, word_list
 from ifthen.text.words.verbs import base_form
 
 logger = logging.getLogger(__name__)

@@ -12,8 +12,7 @@ from ifthen.reasoning.checks import check_text
 from ifthen.reasoning.infer.generation import Answerer
 from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.views import warnings_for
-from ifthen.text.people import Binding
-from ifthen.text.people.stories import bind_together
+from ifthen.text.people import Binding, bind_together
 from ifthen.text.tails.gist import Gist, gist_of
 from ifthen.text.tails.sequels import sequel
 

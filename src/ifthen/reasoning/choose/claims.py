@@ -10,11 +10,11 @@ from ifthen.knowledge import QUESTIONS, Triple, default_relations
 from ifthen.reasoning.causality import Reading, as_sentence, cause_and_effect
 from ifthen.reasoning.checks import MAX_CHOICES, check_text
 from ifthen.reasoning.choose.questions import CAUSE, EFFECT, Asked, understand
-from ifthen.text.people import Binding, bind
-from ifthen.text.people.stories import bind_together
-from ifthen.text.tails.predicates import crowd_phrasing, rename
+from ifthen.text.people import Binding, bind, bind_together
+from ifthen.text.people.variables import rename
+from ifthen.text.tails.predicates import crowd_phrasing
 from ifthen.text.tails.rendering import to_template
-from ifthen.text.words.tokens import Sentence
+from ifthen.text.words.tokens import Tokens
 
 _FOR_OTHERS = {"xEffect": "oEffect", "xReact": "oReact", "xWant": "oWant"}
 _RELATIONS_OF = {CAUSE: ("xIntent", "xNeed"), EFFECT: ("xEffect", "xReact", "xWant")}
@@ -112,13 +112,13 @@ def check_question(question: Question) -> None:
 
 def _is_sentence(choice: str) -> bool:
     """Tell "He was hungry" and "It rained" from "to eat" and "was hungry"."""
-    sentence = Sentence(choice)
+    sentence = Tokens(choice)
     first = sentence[0]
     if first.word == "to" or (first.entry.verb and not first.entry.noun) or len(sentence) < 2:
         return False
     if choice[0].isupper() and choice.endswith("."):
         return True
-    return not first.entry.verb and any(token.is_finite_verb for token in sentence.tokens[1:5])
+    return not first.entry.verb and any(token.is_finite_verb for token in sentence.all[1:5])
 
 
 def _relations_for(kind: str | None, known: Sequence[str]) -> Sequence[str]:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ifthen.text.discourse.questions import CAUSE, EFFECT, kind_of
-from ifthen.text.people import Binding
-from ifthen.text.people.stories import bind_together
-from ifthen.text.tails.predicates import rename
+from ifthen.text.people import Binding, bind_together
+from ifthen.text.people.variables import rename
 from ifthen.text.tails.rendering import to_template
 
 _LEAD_IN = re.compile(r"^(?:\w+ you )?tell me |\b(?:do|would) you (?=think|say|describe)", re.I)

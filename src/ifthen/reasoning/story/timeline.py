@@ -17,8 +17,7 @@ from ifthen.reasoning.views import warnings_for
 from ifthen.text.discourse.passages import split_passage
 from ifthen.text.people import Binding
 from ifthen.text.people.characters import Character
-from ifthen.text.people.scenes import Scene
-from ifthen.text.people.stories import read_scenes
+from ifthen.text.people.stories import Scene, read_scenes
 from ifthen.text.tails.rendering import render
 from ifthen.text.words.language import looks_foreign
 
@@ -83,10 +82,9 @@ def follow_story(
 
 def _read(text: str) -> list[Scene]:
     check_text(text, "story", limit=MAX_STORY_LENGTH)
-    lines = split_passage(text)
-    for number, line in enumerate(lines, 1):
-        check_text(line.text, f"story's sentence {number}")
-    scenes = list(islice(read_scenes(lines), MAX_STORY_EVENTS + 1))
+    scenes = list(islice(read_scenes(split_passage(text)), MAX_STORY_EVENTS + 1))
+    for scene in scenes:
+        check_text(scene.text, f"story's sentence {scene.line}")
     if not scenes:
         raise InputError("The story has no events.")
     if len(scenes) > MAX_STORY_EVENTS:
@@ -102,10 +100,11 @@ def _views(scene: Scene) -> dict[Character, _View]:
     views: dict[Character, _View] = {}
     if scene.cast and not scene.is_talk:
         first, *rest = scene.cast
-        views[first] = _View(scene.bind(), is_own=True, acts=first is scene.subject)
+        views[first] = _View(scene.bind(), is_own=True, acts=scene.acts(first))
         for who in rest:
             order = [first, who, *(other for other in rest if other is not who)]
             views[who] = _View(scene.bind(order), is_own=False)
+        views |= {who: _View(scene.about(who), True, True) for who in rest if scene.acts(who)}
     if scene.speaker:
         said = scene.as_speech()
         views.setdefault(scene.speaker, _View(said, is_own=True, acts=True))

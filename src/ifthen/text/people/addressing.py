@@ -1,6 +1,6 @@
 """Ask a relation's question about a particular person."""
 
-from ifthen.text.people.binding import Person
+from ifthen.text.people.characters import Person
 from ifthen.text.words.pronouns import HIM, THEM, agree
 
 

@@ -11,16 +11,14 @@ from ifthen.text.people.roles import is_role, stated_pronouns
 from ifthen.text.people.slots import is_used_as_verb, slot_weight
 from ifthen.text.words.lexicon import (
     in_dictionary,
-    is_a,
     is_given_name,
     is_thing_name,
     look_up,
-    name_group,
     plain,
-    word_list,
 )
-from ifthen.text.words.pronouns import HER, HIM, PRONOUNS, THEM, Pronouns
-from ifthen.text.words.tokens import Sentence, Token
+from ifthen.text.words.lists import is_a, word_list
+from ifthen.text.words.pronouns import PRONOUNS, THEM, Pronouns
+from ifthen.text.words.tokens import Token, Tokens
 
 _LONGEST = 6
 
@@ -38,82 +36,85 @@ _NEVER = -9.0
 _NOT_A_NAME = re.compile(r"\w{4}ing$|\w{4}[^e]ed$|(\w)\1\1|^[b-df-hj-np-tv-xz]+$")
 
 
-def name_at(sentence: Sentence, first: int) -> tuple[int, bool]:
+def name_at(tokens: Tokens, first: int) -> tuple[int, bool]:
     """Return where the name that starts at a token ends, and whether it is a person's.
 
     Where no name starts, the end is `first`.
     """
-    end = _extent(sentence, first)
+    end = _extent(tokens, first)
     if end == first:
         return first, False
-    own = (
-        _word_weight(sentence, first) if end == first + 1 else _phrase_weight(sentence, first, end)
-    )
-    return end, own > _NEVER and own + slot_weight(sentence, first, end) > 0
+    own = _word_weight(tokens, first) if end == first + 1 else _phrase_weight(tokens, first, end)
+    return end, own > _NEVER and own + slot_weight(tokens, first, end) > 0
 
 
-def titled_pronouns(sentence: Sentence, first: int, end: int) -> Pronouns | None:
+def titled_pronouns(tokens: Tokens, first: int, end: int) -> Pronouns | None:
     """Return the pronouns that a name's title states: HER for "Mrs Diaz", none for "Guy Diaz"."""
-    if end == first + 1 or not _listed(sentence[first].word, "title"):
+    if end == first + 1 or not _listed(tokens[first].word, "title"):
         return None
-    is_couple = sentence[first + 1].word in ("and", "&")
-    return THEM if is_couple else stated_pronouns(sentence[first].word)
+    is_couple = tokens[first + 1].word in ("and", "&")
+    return THEM if is_couple else stated_pronouns(tokens[first].word)
 
 
-def usual_pronouns(name: str) -> Pronouns | None:
-    """Return HIM or HER for a given name that nearly always goes with it.
+def is_family(tokens: Tokens, index: int) -> bool:
+    """Tell "the Parkers moved" and "invited the Lees" from "the Alps are high"."""
+    token = tokens[index]
+    if not (tokens.is_capital(index) and token.text.istitle() and token.word.endswith("s")):
+        return False
+    is_known = _is_ordinary(token) and not (
+        is_given_name(token.word[:-1]) or token.word == "smiths"
+    )
+    verb = tokens[tokens.after_adverbs(index + 1)]
+    acts = verb.entry.form == "past" or is_a(verb.word, "auxiliary")
+    return not is_known and (acts or is_a(tokens[index - 2].entry.verb, "personal-object"))
 
-    This only keeps "his" from being tied to "Maria". It never reaches a tail.
-    """
-    return {"feminine": HER, "masculine": HIM}.get(name_group(name.split()[0].lower()))
 
-
-def _extent(sentence: Sentence, first: int) -> int:
-    if not _may_start(sentence, first) or is_used_as_verb(sentence, first):
+def _extent(tokens: Tokens, first: int) -> int:
+    if not _may_start(tokens, first) or is_used_as_verb(tokens, first):
         return first
     end = first + 1
-    if _listed(sentence[first].word, "title") and sentence[end].word in ("and", "&"):
-        end += 2 * _listed(sentence[end + 1].word, "abbreviation")  # Mr and Mrs Patel
-    while end - first < _LONGEST and not sentence[end - 1].clitic:
+    if _listed(tokens[first].word, "title") and tokens[end].word in ("and", "&"):
+        end += 2 * _listed(tokens[end + 1].word, "abbreviation")  # Mr and Mrs Patel
+    while end - first < _LONGEST and not tokens[end - 1].clitic:
         part = end
-        while _listed(sentence[part].text, "particle") and part < end + 2:
+        while _listed(tokens[part].text, "particle") and part < end + 2:
             part += 1
-        if sentence.follows_noise(part) or not _continues(sentence, first, part):
+        if tokens.follows_noise(part) or not _continues(tokens, first, part):
             break
         end = part + 1
-    if end > first + 1 and sentence.opens(first) and not _opens_name(sentence, first):
+    if end > first + 1 and tokens.opens(first) and not _opens_name(tokens, first):
         return first
     return end
 
 
-def _may_start(sentence: Sentence, index: int) -> bool:
-    token = sentence[index]
+def _may_start(tokens: Tokens, index: int) -> bool:
+    token = tokens[index]
     if token.is_initial or (token.text[0] == "@" and len(token.text) > 1):
         return True
     if not token.text[0].isalpha() or any(mark.isdigit() or mark in "@/" for mark in token.text):
         return False
     if token.word in ("will", "may", "can"):
-        return _modal_is_name(sentence, index)
+        return _modal_is_name(tokens, index)
     if not token.is_open_class or " " in token.word:
         return False
     is_word = token.entry.known and not (is_given_name(token.word) or _listed(token.word, "title"))
     return token.text[0].isupper() or not is_word
 
 
-def _modal_is_name(sentence: Sentence, index: int) -> bool:
+def _modal_is_name(tokens: Tokens, index: int) -> bool:
     """Tell "Will left" and "I met Will" from "Will Sofia come?" and "it will rain"."""
-    token, before, following = sentence[index], sentence[index - 1], sentence[index + 1]
-    if sentence.is_capital(index) and not sentence.opens(index):
+    token, before, following = tokens[index], tokens[index - 1], tokens[index + 1]
+    if tokens.is_capital(index) and not tokens.opens(index):
         return True
-    if sentence.opens(index) and sentence.is_capital(index + 1):
+    if tokens.opens(index) and tokens.is_capital(index + 1):
         # "Will Smith won", but "Will Sofia win".
-        verb = sentence[sentence.after_adverbs(index + 2)]
+        verb = tokens[tokens.after_adverbs(index + 2)]
         return following.word == "and" or verb.entry.form in ("past", "s")
     if token.word == "can" and not token.text.istitle():
         return False
     if token.clitic or following.word == "and":
         return True
-    verb = sentence[sentence.after_adverbs(index + 1)]
+    verb = tokens[tokens.after_adverbs(index + 1)]
     if verb.is_finite_verb:
         is_also_base = is_a(verb.word, "plain-past") or verb.word in ("have", "do")
         return not is_also_base or (token.text.istitle() and verb.word not in ("have", "do"))
@@ -121,9 +122,9 @@ def _modal_is_name(sentence: Sentence, index: int) -> bool:
     return governed and following.entry.form != "base" and following.word != "be"
 
 
-def _opens_name(sentence: Sentence, first: int) -> bool:
+def _opens_name(tokens: Tokens, first: int) -> bool:
     """Tell "Ana María" and "Central Park" from "Yesterday Tom" and "Call Tom"."""
-    token, following = sentence[first], sentence[first + 1]
+    token, following = tokens[first], tokens[first + 1]
     if _listed(token.word, "title", "opens-thing", "surname-first") or token.is_initial:
         return True
     if is_a(token.word, "time"):
@@ -133,33 +134,33 @@ def _opens_name(sentence: Sentence, first: int) -> bool:
     return following.entry.known and not is_given_name(following.word)
 
 
-def _continues(sentence: Sentence, first: int, index: int) -> bool:
-    token, previous, before = sentence[index], sentence[index - 1], sentence[first - 1]
+def _continues(tokens: Tokens, first: int, index: int) -> bool:
+    token, previous, before = tokens[index], tokens[index - 1], tokens[first - 1]
     if token.is_initial or token.word in ("jr", "sr"):
         return True
     if not token.text[:1].isalpha() or (token.word in PRONOUNS and token.text != "He"):
         return False
-    if not sentence.is_capital(index):
-        return not sentence.is_capital(first) and _continues_in_lower_case(sentence, first, index)
-    if sentence[first].text.islower():
-        return _listed(sentence[first].word, "abbreviation", "particle")
+    if not tokens.is_capital(index):
+        return not tokens.is_capital(first) and _continues_in_lower_case(tokens, first, index)
+    if tokens[first].text.islower():
+        return _listed(tokens[first].word, "abbreviation", "particle")
     if _listed(previous.word, "title") or previous.is_initial:
         return True
     if is_a(token.word, "time") and not is_given_name(token.word):
         ends_thing = _listed(token.word, "ends-thing", "ends-thing-or-name")
         return ends_thing or not is_given_name(previous.word)
     # "On Monday Kenji left" and "lent Mateo Sara's bike" each hold two names.
-    fronted = sentence.opens(first - 1) and not is_a(before.word, "subordinator")
-    if fronted and is_a(before.word, "preposition") and sentence.has_verb_at(index + 1):
+    fronted = tokens.opens(first - 1) and not is_a(before.word, "subordinator")
+    if fronted and is_a(before.word, "preposition") and tokens.has_verb_at(index + 1):
         return False
     if is_a(previous.word, "time") and not is_given_name(previous.word):
         return token.entry.known and not is_given_name(token.word)
     return not (is_a(before.entry.verb, "giving") and (token.clitic or is_thing_name(token.word)))
 
 
-def _continues_in_lower_case(sentence: Sentence, first: int, index: int) -> bool:
+def _continues_in_lower_case(tokens: Tokens, first: int, index: int) -> bool:
     """Join "dr patel" and "sam okafor", with no capitals to go by."""
-    token, previous = sentence[index], sentence[index - 1]
+    token, previous = tokens[index], tokens[index - 1]
     if index > first + 1 or not token.is_open_class or is_thing_name(token.word):
         return False
     is_name = not token.entry.known or (is_given_name(token.word) and not token.is_finite_verb)
@@ -168,13 +169,13 @@ def _continues_in_lower_case(sentence: Sentence, first: int, index: int) -> bool
     if token.entry.known or token.word.endswith(("ed", "ing")) or not is_given_name(previous.word):
         return False
     # "told ana ravi left" and "bought ana biryani"
-    two_objects = is_a(sentence[first - 1].entry.verb, "giving")
-    return not (sentence.cased or two_objects)
+    two_objects = is_a(tokens[first - 1].entry.verb, "giving")
+    return not (tokens.cased or two_objects)
 
 
-def _phrase_weight(sentence: Sentence, first: int, end: int) -> float:
-    tokens = sentence.tokens[first:end]
-    head, last = tokens[0], tokens[-1]
+def _phrase_weight(tokens: Tokens, first: int, end: int) -> float:
+    parts = tokens.all[first:end]
+    head, last = parts[0], parts[-1]
     if _listed(last.word, "ends-thing") or _listed(head.word, "opens-thing", "thing"):
         return _NEVER
     if _listed(head.word, "title") or (head.is_initial and not last.is_initial):
@@ -184,28 +185,28 @@ def _phrase_weight(sentence: Sentence, first: int, end: int) -> float:
         return _UNLESS_OPPOSED if last.entry.known else _USUALLY
     if _listed(last.word, "ends-thing-or-name"):
         return _IF_NEEDED
-    if all(_is_ordinary(token) for token in tokens):
+    if all(_is_ordinary(token) for token in parts):
         return _NEVER if is_a(last.word, "time") else _IF_NEEDED
     return _IF_LIKELY if is_thing_name(head.word) else _UNLESS_OPPOSED
 
 
-def _word_weight(sentence: Sentence, index: int) -> float:
-    token = sentence[index]
+def _word_weight(tokens: Tokens, index: int) -> float:
+    token = tokens[index]
     word = plain(token.word)
     if word[0] == "@":
         return _ALWAYS
     if _listed(word, "thing") or _listed(word + token.clitic, "thing") or len(word.strip(".")) < 2:
         return _NEVER
-    if sentence.is_capital(index):
-        return _capital_weight(token, word, opens=sentence.opens(index))
+    if tokens.is_capital(index):
+        return _capital_weight(token, word, opens=tokens.opens(index))
     if _listed(word, "word-name"):
-        return _NEVER if sentence.cased and token.entry.known else _IF_LIKELY
+        return _NEVER if tokens.cased and token.entry.known else _IF_LIKELY
     if is_given_name(word):
         return _UNLESS_OPPOSED if _listed(word, "place-name") else _USUALLY
     if _is_ordinary(token) or _NOT_A_NAME.search(word):
         return _NEVER
     # Someone who gives other names a capital would have given this one a capital too.
-    return _IF_NEEDED if sentence.cased else _IF_POSSIBLE
+    return _IF_NEEDED if tokens.cased else _IF_POSSIBLE
 
 
 def _capital_weight(token: Token, word: str, *, opens: bool) -> float:

@@ -1,14 +1,21 @@
-"""Bind the people whom the user named, in place of the guess."""
+"""People whom the user names, and names that only the rest of a text gives away."""
 
 import re
 from collections.abc import Mapping, Sequence
 
-from ifthen.errors import InputError, closest_match
+from ifthen.errors import InputError
 from ifthen.knowledge import VARIABLES
-from ifthen.text.people.coreference import Chain, find_chains
-from ifthen.text.people.mentions import Mention, name, pronoun_at, role
+from ifthen.text.people.cast import Cast
+from ifthen.text.people.characters import Mention
+from ifthen.text.people.mentions import name, pronoun_at, role
 from ifthen.text.people.roles import is_role
-from ifthen.text.words.tokens import Sentence
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.lists import is_a, word_list
+from ifthen.text.words.mending import mend
+from ifthen.text.words.tokens import Tokens
+
+People = Mapping[str, str] | Sequence[str]
+_Found = list[list[Mention]]  # by line
 
 
 def parse_people(option: str) -> dict[str, str]:
@@ -26,10 +33,8 @@ def parse_people(option: str) -> dict[str, str]:
     return _by_variable([(part.partition("=")[0], part.partition("=")[2]) for part in parts])
 
 
-def chosen_chains(
-    sentence: Sentence, guessed: list[Mention], people: Mapping[str, str] | Sequence[str]
-) -> dict[str, Chain]:
-    """Return the mentions of each named person, with the pronouns that refer to them."""
+def by_variable(people: People, text: str) -> dict[str, str]:
+    """Return the words for each variable. One that the text already has stands for itself."""
     if isinstance(people, str):
         names = parse_people(people)
     elif isinstance(people, Mapping):
@@ -37,62 +42,101 @@ def chosen_chains(
     else:
         names = _in_order(people)
     for variable in VARIABLES:
-        if variable in sentence.text and names.setdefault(variable, variable) != variable:
+        if variable in text and names.setdefault(variable, variable) != variable:
             raise InputError(
                 f"The text already has a {variable}. Give {names[variable]!r} another variable."
             )
-    taken: set[int] = set()
-    chosen: dict[str, Chain] = {}
+    return names
+
+
+def with_phrases(
+    lines: Sequence[Tokens], found: _Found, phrases: Sequence[str], cast: Cast
+) -> tuple[_Found, dict[str, list[Mention]]]:
+    """Make a mention wherever a phrase stands, and return those of each phrase too."""
+    given: dict[str, list[Mention]] = {}
+    taken: list[set[int]] = [set() for _ in lines]
+    found = list(found)
     # Longer names choose first, so that "Ana" does not take half of "Ana María".
-    for variable, words in sorted(names.items(), key=lambda item: -len(item[1])):
-        found = _occurrences(sentence, words, taken)
-        taken.update(index for mention in found for index in range(mention.first, mention.end))
-        chosen[variable] = Chain(found, found[0].pronouns)
-    others = [m for m in guessed if taken.isdisjoint(range(m.first, m.end))]
-    _add_pronouns(sentence, list(chosen.values()), others)
-    return dict(sorted(chosen.items()))
+    for phrase in sorted(phrases, key=len, reverse=True):
+        mentions = given.setdefault(phrase, [])
+        for number, tokens in enumerate(lines):
+            existing = {m.end: m for top in found[number] for m in top.with_owners}
+            for span in occurrences(tokens, phrase):
+                if not taken[number].isdisjoint(span):
+                    continue
+                taken[number].update(span)
+                mention = existing.get(span.stop)
+                if not mention or mention.label != tokens.typed(span.start, span.stop):
+                    mention = _mention(tokens, span.start, span.stop)
+                    apart = [
+                        m for m in found[number] if m.end <= span.start or m.first >= span.stop
+                    ]
+                    found[number] = sorted([*apart, mention], key=lambda m: m.first)
+                mentions.append(mention)
+        if mentions and mentions[0].kind == "name":
+            who = cast.new_named(mentions[0].label, mentions[0].pronouns)
+            for mention in mentions:
+                mention.who = who
+    return found, given
 
 
-def _add_pronouns(sentence: Sentence, chosen: list[Chain], others: list[Mention]) -> None:
-    """Give the chosen people their pronouns and short names, for which the `others` compete."""
-    chain_of = {mention: chain for chain in chosen for mention in chain.mentions}
-    others = [m.owner if m.owner and m.owner.kind == "pronoun" else m for m in others]
-    for found in find_chains(sentence, sorted([*chain_of, *others], key=lambda m: m.first)):
-        if chain := next((chain_of[m] for m in found.mentions if m in chain_of), None):
-            chain.pronouns = chain.pronouns or found.pronouns
-            chain.mentions += [m for m in found.mentions if m not in chain_of]
+def with_known_names(lines: Sequence[Tokens], found: _Found, labels: Sequence[str]) -> _Found:
+    """Add names that their own sentence does not give away, such as "Hope" at its start."""
+    named = (m for tops in found for top in tops for m in top.with_owners if m.kind == "name")
+    names = {word for mention in named for word in mention.label.split() if word.istitle()}
+    names |= {label for label in labels if len(label) > 1 and not look_up(label.lower()).function}
+    names = {
+        word for word in names if word.lower() not in word_list("people", "title", "surname-first")
+    }
+    whole = []
+    for tokens, mentions in zip(lines, found, strict=True):
+        taken = {index for mention in mentions for index in range(mention.first, mention.end)}
+        missed = [
+            name(tokens, index, index + 1)
+            for index, token in enumerate(tokens.all)
+            if token.text in names and index not in taken and not _is_plain_word(tokens, index)
+        ]
+        whole.append(sorted([*mentions, *missed], key=lambda mention: mention.first))
+    return whole
 
 
-def _occurrences(sentence: Sentence, words: str, taken: set[int]) -> list[Mention]:
-    """Find a name as whole words in any letter case, except that "Will" is not "will"."""
-    wanted = Sentence(words).tokens
+def occurrences(tokens: Tokens, phrase: str) -> list[range]:
+    """Find a phrase as whole words in any letter case, except that "Will" is not "will"."""
+    wanted = Tokens(mend(phrase)).all
     spans = [
         range(first, first + len(wanted))
-        for first in range(len(sentence) if wanted else 0)
-        if all(sentence[first + offset].word == token.word for offset, token in enumerate(wanted))
+        for first in range(len(tokens) if wanted else 0)
+        if all(tokens[first + offset].word == token.word for offset, token in enumerate(wanted))
     ]
-    if not spans:
-        near = closest_match(words, (token.text for token in sentence.tokens))
-        raise InputError(f"{words!r} is not in the text, so it cannot be one of its people.{near}")
     is_word = len(wanted) == 1 and wanted[0].entry.known
-    exact = [span for span in spans if is_word and sentence[span.start].text == wanted[0].text]
-    mentions: list[Mention] = []
-    for span in exact or spans:
-        if taken.isdisjoint(span) and not (mentions and span.start < mentions[-1].end):
-            mentions.append(_mention(sentence, span.start, span.stop))
-    if not mentions:
-        raise InputError(f"{words!r} was given for two people. Name each person once.")
-    return mentions
+    return [s for s in spans if is_word and tokens[s.start].text == wanted[0].text] or spans
 
 
-def _mention(sentence: Sentence, first: int, end: int) -> Mention:
-    head, last = sentence[first], sentence[end - 1]
-    if end == first + 1 and (pronoun := pronoun_at(sentence, first)):
+def _is_plain_word(tokens: Tokens, index: int) -> bool:
+    """Tell "in May" and "Hope you win" from May and Hope."""
+    before, following = tokens[index - 1], tokens[index + 1]
+    if before.word in ("a", "an", "the", "in") or (
+        tokens.is_capital(index + 1) and following.word != "i"
+    ):
+        return tokens[index].entry.known or not tokens[index].clitic
+    opens_clause = following.word in ("i", "you", "we", "it") or is_a(following.word, "determiner")
+    return tokens[index].entry.known and tokens.opens(index) and opens_clause
+
+
+def _mention(tokens: Tokens, first: int, end: int) -> Mention:
+    head, last = tokens[first], tokens[end - 1]
+    pronoun = pronoun_at(tokens, first)
+    if pronoun and end == first + 1:
         return pronoun
-    if head.text in VARIABLES:
-        return Mention(first, end, head.text, "variable")
-    is_described = last.text.islower() and (not head.is_open_class or is_role(last.word))
-    return (role if is_described else name)(sentence, first, end)
+    is_described = last.text.islower() and (
+        end > first + 1 or is_role(last.word) or not head.is_open_class
+    )
+    has_article = first > 0 and tokens[first - 1].word in ("a", "an", "the")
+    if not (is_described or has_article) or (head.is_open_class and not last.entry.known):
+        return name(tokens, first, end)
+    mention = role(tokens, first - has_article, end)
+    mention.owner = pronoun if pronoun and not has_article else None
+    return mention
 
 
 def _in_order(names: Sequence[str]) -> dict[str, str]:

@@ -3,23 +3,25 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from ifthen.text.people.mentions import Mention
-from ifthen.text.words.lexicon import is_a, look_up
-from ifthen.text.words.tokens import Sentence
+from ifthen.text.people.characters import Mention
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.lists import is_a
+from ifthen.text.words.tokens import Tokens
 
 _LONGEST_PHRASE = 3
 _OBJECT = re.compile(r"\b(?P<verb>\w+) (?P<pronoun>it|them)\b(?!'| that\b)(?= ?(?P<next>\w*))")
 _IDIOMS = frozenset("do make get take mean appreciate doubt".split())
 
 
-def first_thing(sentence: Sentence, people: Iterable[Mention]) -> dict[str, str]:
+def first_thing(tokens: Tokens, words: range, people: Iterable[Mention]) -> dict[str, str]:
     """Return the first thing that a clause names, under its pronoun: {"it": "the exam"}."""
     taken = {i for m in people if m.case != "possessive" for i in range(m.first, m.end)}
-    for index, token in enumerate(sentence.tokens):
+    for index in words:
+        token = tokens[index]
         if not (is_a(token.word, "determiner") or token.is_possessive) or index + 1 in taken:
             continue
-        if words := _noun_phrase(sentence, index + 1):
-            return {"them" if look_up(words[-1]).plural else "it": " ".join(["the", *words])}
+        if nouns := _noun_phrase(tokens, index + 1):
+            return {"them" if look_up(nouns[-1]).plural else "it": " ".join(["the", *nouns])}
     return {}
 
 
@@ -41,10 +43,10 @@ def with_things(prompt: str, things: Mapping[str, str]) -> str:
     return before + things[match["pronoun"]] + after
 
 
-def _noun_phrase(sentence: Sentence, first: int) -> list[str]:
+def _noun_phrase(tokens: Tokens, first: int) -> list[str]:
     words: list[str] = []
     has_noun = False
-    for token in sentence.tokens[first : first + _LONGEST_PHRASE]:
+    for token in tokens.all[first : first + _LONGEST_PHRASE]:
         is_noun = bool(token.entry.noun) or not token.entry.known
         if not token.is_open_class or (has_noun and (token.is_finite_verb or not is_noun)):
             break

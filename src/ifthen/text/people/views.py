@@ -1,191 +1,157 @@
-"""Bind a text in its context, from one person's view."""
+"""Give an analysed text's people their variables, from the view of one of them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
-from ifthen.errors import InputError
 from ifthen.knowledge import VARIABLES
-from ifthen.text.discourse.turns import lines_of
-from ifthen.text.people.binding import Binding, _as_it_is, _person
-from ifthen.text.people.characters import Character, Person, usual_role
-from ifthen.text.people.coreference import Chain
-from ifthen.text.people.events import write_event, write_prompt
-from ifthen.text.people.mentions import Mention
-from ifthen.text.people.overrides import _occurrences
-from ifthen.text.people.reading import Said, write_reading
-from ifthen.text.people.stories import _Reader
-from ifthen.text.tails.predicates import rename
-from ifthen.text.words.lexicon import is_a
-from ifthen.text.words.pronouns import ME, PRONOUNS, US, YOU
-from ifthen.text.words.tokens import Sentence
+from ifthen.text.people.antecedents import names_things
+from ifthen.text.people.characters import Character, Mention, Person
+from ifthen.text.people.stretches import Analysed, Stretch, joined
+from ifthen.text.people.wording import Variables, write_event, write_prompt, write_reading
+from ifthen.text.words.pronouns import ME, US, YOU
 
 
-def view_of_event(bound: Binding, about: str | None, context: Sequence[str]) -> Binding:
-    rows = [_as_it_is(row).prompt for item in context for row in item.splitlines() if row.strip()]
-    reading = "\n".join(" ".join(row.split()) for row in [*rows, bound.prompt])
-    if about is None:
-        return replace(bound, reading=reading)
-    wanted = "Person" + about.upper().removeprefix("PERSON").strip()
-    if wanted not in VARIABLES or wanted not in reading:
-        raise _not_found(about, list(bound.people))
-    swap = {wanted: "PersonX", "PersonX": wanted}
-    people = {swap.get(v, v): v for v in VARIABLES if v in reading}
-    return replace(
-        bound,
-        event=rename(bound.event, swap),
-        prompt=rename(bound.prompt, swap),
-        reading=rename(reading, swap),
-        people=dict(sorted(people.items())),
-        cast={variable: Person(called, "variable") for variable, called in people.items()},
+@dataclass(frozen=True, slots=True)
+class Binding:
+    """A text with its people bound to variables.
+
+    Attributes:
+        prompt: The event as a model without context reads it: in standard spelling, without chat
+            noise, and with roles other than PersonX left as words.
+        people: Each variable's words, as the text spells them.
+        cast: Each variable's grammar, and that of anyone else whom the reading gives a variable.
+        plural_things: Whether "them" in a tail could be something in the text.
+        reading: What a model that follows context reads: a line for each sentence or turn of the
+            context, and last the text. Roles stay, beside their variables.
+        speaker: The variable of whoever says the text, if they have one. So too `listener`.
+        everyone: All the people found, in words that `about` takes.
+    """
+
+    text: str
+    event: str
+    prompt: str
+    people: dict[str, str]
+    cast: dict[str, Person] = field(repr=False)
+    plural_things: bool = field(default=False, repr=False)
+    reading: str = ""
+    speaker: str | None = None
+    listener: str | None = None
+    everyone: tuple[str, ...] = field(default=(), repr=False)
+
+    def __post_init__(self) -> None:
+        if not self.reading:
+            object.__setattr__(self, "reading", " ".join(self.prompt.split()))
+
+
+def as_context(sentences: Sequence[Analysed]) -> list[Stretch]:
+    """Return a stretch for each turn or quotation, and for each sentence of narration."""
+
+    def turn(read: Analysed) -> tuple[int, int]:
+        narration = 0 if read.whole.is_speech else -1 - read.sentence.words.start
+        return read.line, read.sentence.quotation or narration
+
+    told = (read for read in sentences if not read.sentence.is_tag)
+    return [joined([read.whole for read in reads]) for _, reads in groupby(told, turn)]
+
+
+def people_in(text: Stretch, first: Character | None = None) -> list[Character]:
+    """Return a text's people: `first` or the main clause's subject, then the rest as they appear.
+
+    A pronoun for several people gives each of them, unless they would be too many to bind.
+    """
+    inside = [range(g.first, g.end) for g in text.groups if g.who is first]
+    mentions = [
+        mention
+        for mention in text.mentions
+        if not (mention.describes or mention.is_quoted or any(mention.first in g for g in inside))
+    ]
+    leading = next((m for m in mentions if m.first >= text.main and not m.is_address), None)
+    found = dict.fromkeys(
+        filter(None, [first, leading and leading.who, *(m.who for m in mentions)])
     )
+
+    def each(who: Character) -> Sequence[Character]:
+        members = sorted(who.members, key=lambda member: member is not text.speaker)
+        return members if members and who is not first else [who]
+
+    apart = list(dict.fromkeys(one for who in found for one in each(who)))
+    overlap = any(member in found or member is text.speaker for w in found for member in w.members)
+    return apart if len(apart) <= len(VARIABLES) or overlap else list(found)
+
+
+def assign(
+    before: Sequence[Stretch], text: Stretch, order: Sequence[Character], *, is_alone: bool = False
+) -> dict[Character | None, str]:
+    """Give variables to `order`, and any that are left to the others whom a reading speaks of.
+
+    The speaker comes before a third person, unless the text `is_alone`, with no view or context.
+    """
+    stretches = [text, *before[::-1]]
+    has_voice = text.is_speech or any(stretch.is_personal for stretch in stretches)
+    has_voice |= bool(order) and order[0] is text.listener
+    voices = [text.speaker] * has_voice + [text.listener] * text.is_speech
+    if has_voice and not is_alone and text.speaker not in order[:3]:
+        order = [*order[:2], text.speaker, *order[2:]]
+    merged = {member for who in order[:3] for member in who.members}
+    others = (who for stretch in stretches for who in _spoken_of(stretch) if who not in merged)
+    return dict(zip(dict.fromkeys([*order, *voices, *others]), VARIABLES, strict=False))
 
 
 def view(
-    alone: Binding,
-    chains: Mapping[str, Chain],
-    about: str | None,
-    context: Sequence[str],
+    words: str,
+    before: Sequence[Stretch],
+    text: Stretch,
+    variables: Variables,
     *,
-    chosen: bool,
-    extra: Sequence[Mention] = (),
+    listed: Sequence[Character] | None,
 ) -> Binding:
-    lines = lines_of(alone.text, context)
-    reader = _Reader(lines, split=True)
-    reader.with_owners = True
-    if chosen:
-        reader.extra = [mention for chain in chains.values() for mention in chain.mentions]
-    reader.extra += extra
-    list(reader.read())
-    said = [_as_speakers(line) for line in reader.said]
-    is_plain = len(lines) == 1 and about is None
-    if is_plain or chosen or (len(lines) == 1 and not extra):
-        said[-1], variables = _as_chained(said[-1], chains)
-    else:
-        variables = {}
-    last = said[-1]
-    role = (about or "").lower().removeprefix("the ")
-    spoken = role in ("speaker", "listener")
-    exchange = any(line.other_voice or line.turn for line in lines)
-    if about is None:
-        heads = [last.who.get(chain.head) for chain in chains.values()]
-        first = next(iter(heads), None) or (last.speaker if exchange else None)
-    else:
-        try:
-            first = _find(about, role, said)
-        except InputError as error:
-            if extra:
-                raise
-            try:
-                extra = _occurrences(last.sentence, about, set())
-            except InputError:
-                raise error from None
-            return view(alone, chains, about, context, chosen=chosen, extra=extra)
-        variables = {}
-    in_text = [last.who[mention] for mention in last.mentions]
-    voices = [last.speaker] * (spoken or exchange or any(line.is_personal for line in said))
-    voices += [last.listener] * exchange
-    earlier = [who for line in reversed(said) for who in line.who.values()]
-    order = [who for who in dict.fromkeys([first, *in_text, *voices, *earlier]) if who]
-    order = [who for who in order if not who.members or who is first]
-    if voices and last.speaker not in order[:3]:
-        order.insert(2, last.speaker)
-    for who in order:
-        free = [v for v in VARIABLES if v not in variables.values()]
-        if free and who not in variables:
-            variables[who] = free[0]
-    found = {
-        variable: Chain(
-            [m for m in last.mentions if last.who[m] is who], who.pronouns or who.guessed
-        )
-        for who, variable in variables.items()
-    }
-    cast, people = {}, {}
-    talks = any(m.pronouns in (ME, US, YOU) for m in last.who)
+    """Write the binding. Its event and its `people` have only those `listed`, if any are."""
+    shown = {who: v for who, v in variables.items() if listed is None or who in listed}
+    people, cast = {}, {}
     for who, variable in sorted(variables.items(), key=lambda item: item[1]):
-        chain, person = found[variable], who.person
-        if chain.mentions and (who.kind == "pronoun" or chain.head.kind != "pronoun"):
-            person, words = _person(replace(chain, pronouns=who.pronouns)), chain.head.label
-            if chain.head.pronouns == US:
-                person = replace(person, pronouns=US)
-        elif who.kind == "pronoun" and who.pronouns in (ME, YOU) and not talks:
-            words = "the speaker" if who.pronouns == ME else "the listener"
-            person = Person(words, "role")
-        else:
-            words = who.name
-        cast[variable], people[variable] = person, words
-    mentioned = {variable: chain for variable, chain in found.items() if chain.mentions}
-    bound = replace(
-        alone,
-        reading=write_reading(said, variables, spoken),
-        speaker=variables.get(last.speaker),
-        listener=variables.get(last.listener) if last.listener else None,
-    )
-    if is_plain:
-        return replace(bound, cast=cast | alone.cast)
-    return replace(
-        bound,
-        event=write_event(last.sentence, mentioned),
-        prompt=write_prompt(last.sentence, mentioned),
-        people=people,
-        cast=cast,
+        if who:
+            label, cast[variable] = _as_person(who, [*before, text], as_typed=listed is not None)
+            people |= {variable: label} if who in shown else {}
+    return Binding(
+        words,
+        write_event(text, shown),
+        write_prompt(text, shown),
+        people,
+        cast,
+        any(names_things(text.tokens, index) for span in text.spans for index in span),
+        write_reading([*before, text], variables),
+        variables.get(text.speaker),
+        variables.get(text.listener),
     )
 
 
-def _as_speakers(line: Said) -> Said:
-    who = {m: line.speaker if m.pronouns == US else who for m, who in line.who.items()}
-    return replace(line, who=who)
+def _spoken_of(stretch: Stretch) -> Iterator[Character]:
+    for mention in stretch.everyone:
+        if mention.who and not mention.is_quoted:
+            yield from mention.who.members or [mention.who]
+    if stretch.is_speech:
+        yield stretch.speaker
 
 
-def _as_chained(line: Said, chains: Mapping[str, Chain]) -> tuple[Said, dict[Character, str]]:
-    who, variables = dict(line.who), {}
-    for variable, chain in chains.items():
-        person = who.get(chain.head)
-        if person is None or person in variables or person.members:
-            person = Character(chain.head.label, chain.head.kind)
-        variables[person] = variable
-        who |= dict.fromkeys(chain.mentions, person)
-    mentions = {*line.mentions, *(m for chain in chains.values() for m in chain.mentions)}
-    return replace(line, who=who, mentions=sorted(mentions, key=lambda m: m.first)), variables
+def _as_person(who: Character, lines: Sequence[Stretch], *, as_typed: bool) -> tuple[str, Person]:
+    """Return the words for someone in `people`, and how a tail speaks of them."""
+    mentions = [mention for mention in lines[-1].everyone if mention.who is who]
+    if not mentions:
+        is_unspoken = not any(line.is_personal for line in lines)
+        if is_unspoken and who.kind == "pronoun" and who.pronouns in (ME, US, YOU):
+            called = "the listener" if who.pronouns == YOU else "the speaker"
+            return called, Person(called, "role")
+        return who.name, who.person
+    head = min(mentions, key=lambda mention: _rank(mention, who))
+    if head.kind != who.kind or (head.case not in (None, "subject") and not as_typed):
+        return who.name, who.person
+    if head.kind == "role" and head.owner and head.owner.is_third_person:
+        return head.label, replace(who.person, called=head.label[0].lower() + head.label[1:])
+    return head.label, who.person
 
 
-def _find(about: str, role: str, said: Sequence[Said]) -> Character | None:
-    last = said[-1]
-    pronouns = PRONOUNS.get(role, (None,))[0]
-    if role == "speaker" or pronouns in (ME, US):
-        return last.speaker
-    if role == "listener" or pronouns == YOU:
-        return last.listener
-    wanted = _words(Sentence(about), 0, 99)
-    places: list[tuple[list[str], Mention, Character]] = [
-        (_words(line.sentence, m.first, m.end), m, who)
-        for line in reversed(said)
-        for m, who in sorted(line.who.items(), key=lambda item: item[0].first)
-    ]
-    for words, mention, who in places:
-        if words == wanted or (
-            pronouns and mention.kind == "pronoun" and mention.pronouns == pronouns
-        ):
-            return who
-    bare = {word for word in wanted if word not in PRONOUNS}
-    for words, mention, who in places:
-        own = set(words[mention.owner.end - mention.first :] if mention.owner else words)
-        if bare and (bare <= own or bare <= who.words or wanted[-1:] == words[-1:]):
-            return who
-    for line in said:
-        if line.speaker.name.lower() == about.lower():
-            return line.speaker
-    everyone = [who for line in reversed(said) for who in line.who.values()]
-    raise _not_found(about, list(dict.fromkeys(who.name for who in everyone)))
-
-
-def _words(sentence: Sentence, first: int, end: int) -> list[str]:
-    tokens = sentence.tokens[first:end]
-    return [usual_role(t.word) for t in tokens if t.is_word and not is_a(t.word, "determiner")]
-
-
-def _not_found(about: str, people: Sequence[str]) -> InputError:
-    found = f"The people found are: {', '.join(people)}." if people else "No people were found."
-    return InputError(
-        f'{about!r} is not a person in the text or its context. {found} "speaker" and "listener" '
-        "can always be asked about."
-    )
+def _rank(mention: Mention, who: Character) -> tuple[bool, bool, bool]:
+    """Put a name or role first, and then "I" before "we" and "my"."""
+    is_other_pronoun = mention.kind == "pronoun" and mention.pronouns != who.pronouns
+    return mention.kind != who.kind, mention.case == "possessive", is_other_pronoun

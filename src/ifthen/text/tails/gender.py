@@ -8,7 +8,8 @@ from functools import cache
 
 from ifthen.knowledge import VARIABLES, is_about_others
 from ifthen.text.people import Binding
-from ifthen.text.words.lexicon import is_a, look_up, word_list
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.lists import is_a, word_list
 from ifthen.text.words.pronouns import HER, HIM, PRONOUNS, THEM, Pronouns
 
 _WORD = re.compile(r"[^\W\d]+|'s")

@@ -1,15 +1,14 @@
 """Say an event as ATOMIC's crowd would say it as a tail, since that is what a model can score."""
 
 import re
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from ifthen.knowledge import RELATIONS_BY_NAME
 from ifthen.text.tails.spelling import clean_tail
-from ifthen.text.words.lexicon import is_a, look_up
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.lists import is_a
 from ifthen.text.words.verbs import base_form, third_person
 
-_VARIABLE = re.compile(r"Person[XYZ]")
 _SUBJECT = re.compile(r"(?:[^,]{1,40}, )?PersonX (?P<rest>.+)")
 _NEGATIONS = ("not", "never")
 _SHORTENED = {"can't": "can", "cannot": "can", "won't": "will"}
@@ -99,11 +98,6 @@ def crowd_phrasing(tail: str, relation: str) -> str:
     phrase = _IMPLIED_SUBJECT.sub("", _LEAD_IN.sub("", cleaned)) or cleaned
     predicate = read_predicate(re.sub("^of ", "have ", phrase))  # "must of asked"
     return (predicate and predicate.as_tail(relation)) or phrase
-
-
-def rename(event: str, variables: Mapping[str, str]) -> str:
-    """Exchange variables, all at once."""
-    return _VARIABLE.sub(lambda match: variables.get(match[0], match[0]), event)
 
 
 def _is_main_verb(word: str, auxiliary: str) -> bool:

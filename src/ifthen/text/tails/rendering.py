@@ -6,7 +6,8 @@ from ifthen.knowledge import is_about_others
 from ifthen.text.people import Binding, Person
 from ifthen.text.people.roles import is_role
 from ifthen.text.tails.spelling import neutral_pronouns, spell_variables
-from ifthen.text.words.lexicon import is_a, is_mostly, look_up
+from ifthen.text.words.lexicon import is_mostly, look_up
+from ifthen.text.words.lists import is_a
 from ifthen.text.words.pronouns import HER, HIM, PRONOUNS, THEM, THIRD_PERSON, Case, Pronouns, agree
 from ifthen.text.words.tokens import straighten
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from ifthen.text.words.lexicon import word_list
+from ifthen.text.words.lists import word_list
 from ifthen.text.words.tokens import straighten
 
 _SUBJECTS = ("sexual", "self-harm", "profane")

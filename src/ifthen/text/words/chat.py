@@ -1,7 +1,9 @@
 """How people type in chat: words that carry no event, and spellings that the model never saw."""
 
+import re
+
 # fmt: off
-NOISE = frozenset({
+_NOISE = frozenset({
     "af", "ah", "ahh", "argh", "aw", "aww", "bleh", "brb", "bruh", "btw", "deadass", "eh", "ew",
     "eww", "fml", "fr", "fyi", "gosh", "ha", "haha", "hahah", "hahaha", "hehe", "hey", "highkey",
     "hmm", "huh", "idk", "imho", "imo", "irl", "istg", "jk", "lmao", "lmfao", "lol", "lolol",
@@ -30,3 +32,13 @@ SPELLINGS = {
     "prolly": "probably", "obv": "obviously", "obvi": "obviously", "fav": "favorite",
 }
 # fmt: on
+
+_DRAWN_OUT = re.compile(
+    r"[ab]?(?:w?h+[aei]+){2,}h*|l+(?:o+l+)+z?|lmf?ao+|a+[hw]+|o+h+|u+g?h+|[hu]m+|mm+|w+o+w+|ew+"
+    r"|y+a+y+|o+m+g+|oo+f|a+r+g+h+|gr{2,}|pf+t*|sh{2,}"
+)
+
+
+def is_noise(word: str) -> bool:
+    """Tell whether a lower-case word carries no event: "tbh", "hahahaha"."""
+    return word in _NOISE or bool(_DRAWN_OUT.fullmatch(word))

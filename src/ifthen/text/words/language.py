@@ -5,13 +5,13 @@ import unicodedata
 from collections import Counter
 from itertools import zip_longest
 
-from ifthen.text.words.chat import NOISE, SPELLINGS
-from ifthen.text.words.lexicon import is_given_name, look_up, word_list
+from ifthen.text.words.chat import SPELLINGS, is_noise
+from ifthen.text.words.lexicon import is_given_name, look_up
+from ifthen.text.words.lists import word_list
 from ifthen.text.words.pronouns import PRONOUNS
-from ifthen.text.words.tokens import straighten
+from ifthen.text.words.tokens import straighten, word_spans
 
 _ADDRESS = re.compile(r"(?:https?://|www\.|[@#])\S+|\bPerson[XYZ]\b")
-_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _ELISIONS = ("l'", "d'", "j'", "s'", "n'", "c'", "m'")
 _ENOUGH = 600
 
@@ -19,7 +19,8 @@ _ENOUGH = 600
 def looks_foreign(text: str) -> bool:
     """Tell whether a text is plainly in another language. Doubt counts as English."""
     text = unicodedata.normalize("NFC", straighten(text[:_ENOUGH]))
-    words = _WORD.findall(_ADDRESS.sub(" ", text))
+    text = _ADDRESS.sub(" ", text).replace("-", " ")
+    words = [text[start:end] for start, end in word_spans(text) if text[start].isalpha()]
     seen = Counter(_kind(word, following) for word, following in zip_longest(words, words[1:]))
     english = 4 * seen["grammar"] + seen["english"]
     # Unknown words alone may be names, slang or typing slips.
@@ -43,7 +44,7 @@ def _kind(typed: str, following: str | None) -> str:
         return "foreign"
     entry = look_up(word if word.endswith("n't") else word.partition("'")[0])
     is_inflected = typed.islower() and (entry.form == "past" or word[3:].endswith(("ed", "ing")))
-    if entry.function or word in PRONOUNS or is_inflected or word in NOISE:
+    if entry.function or word in PRONOUNS or is_inflected or is_noise(word):
         return "grammar"
     if entry.known or word in SPELLINGS or word in word_list("people", "thing", "recent"):
         return "english"

@@ -1,18 +1,13 @@
-"""The word lists under words/, and what they say about one word.
-
-A list is a `[section]` of a file. Nothing is read until it is asked for.
-"""
+"""What the word lists say about one word: its parts of speech, and its base form."""
 
 import unicodedata
-from bisect import bisect
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from typing import NamedTuple
 
-from ifthen.text.words.verbs import base_form, past_participle, past_tense
+from ifthen.text.words.irregular import BASES
+from ifthen.text.words.lists import in_sorted, is_a, word_list
 
-_FOLDER = Path(__file__).with_name("lists")
 _LONGEST_WORD = 40
 _FUNCTION_WORDS = (
     "determiner preposition subordinator connective auxiliary adverb other-function-word"
@@ -52,19 +47,7 @@ class Entry(NamedTuple):
         return bool(self.noun or self.verb or self.adjective or self.adverb or self.function)
 
 
-@cache
-def word_list(file: str, *sections: str) -> frozenset[str]:
-    """Return the words in some sections of words/`file`.txt."""
-    found = _sections(file)
-    return frozenset(" ".join(found[section] for section in sections).split())
-
-
-def is_a(word: str, *classes: str) -> bool:
-    """Tell whether a word is in one of the classes of words/grammar.txt."""
-    return word in word_list("grammar", *classes)
-
-
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def look_up(word: str) -> Entry:
     """Read a lower-case word. A hyphenated one is read by its last part, if all are words."""
     if is_a(word, *_FUNCTION_WORDS.split()):
@@ -79,11 +62,17 @@ def look_up(word: str) -> Entry:
     return Entry(
         noun,
         noun not in ("", word),
-        *_as_verb(word),
+        *read_verb(word),
         adjective=any(_listed(stem, "adjective") for stem in (word, *_stems(word, "er", "est"))),
         adverb=_listed(word, "adverb") or (word[-2:] == "ly" and _listed(word[:-2], "adjective")),
         function=False,
     )
+
+
+def is_rare_word(word: str) -> bool:
+    """Tell whether this is a word that the dictionary leaves out, and so no name."""
+    stems = (word, *singulars(word), *_stems(word, "ed", "ing", "ly"))
+    return any(in_sorted(stem, "rare", "word") for stem in stems)
 
 
 def is_mostly(word: str, *parts: str) -> bool:
@@ -92,7 +81,7 @@ def is_mostly(word: str, *parts: str) -> bool:
 
 
 def in_dictionary(word: str, section: str) -> bool:
-    return _in_sorted(word, "dictionary", section)
+    return in_sorted(word, "dictionary", section)
 
 
 def has_ending_of(word: str, part: str) -> bool:
@@ -104,17 +93,17 @@ def is_given_name(word: str) -> bool:
     return bool(name_group(word))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def name_group(word: str) -> str:
     """Return "feminine", "masculine" or "either" for a given name, and otherwise ""."""
     word = plain(word).partition("-")[0]
     if word in word_list("people", "unisex"):
         return "either"
     for group in ("feminine", "masculine"):
-        if word in word_list("people", f"{group}-name") or _in_sorted(word, "given-names", group):
+        if word in word_list("people", f"{group}-name") or in_sorted(word, "given-names", group):
             return group
     is_also_word = word in word_list("people", "word-name", "place-name")
-    return "either" if is_also_word or _in_sorted(word, "given-names", "either") else ""
+    return "either" if is_also_word or in_sorted(word, "given-names", "either") else ""
 
 
 def is_thing_name(word: str) -> bool:
@@ -148,10 +137,11 @@ def _is_prefix(part: str) -> bool:
     return part in ("co", "e", "ex", "re") or (look_up(part).known and not is_given_name(part))
 
 
-def _as_verb(word: str) -> tuple[str, str]:
-    base = base_form(word)
-    if base != word and word in (past_tense(base), past_participle(base)) and _listed(base, "verb"):
-        return base, "past"
+def read_verb(word: str) -> tuple[str, str]:
+    """Return a verb's infinitive and its form, or "" twice for any other word."""
+    base = BASES.get(word, word)
+    if base != word and _listed(base, "verb"):
+        return base, "ing" if word.endswith("ing") else "past"
     readings = (
         ("past", _stems(word, "ed")),
         ("base", [word]),
@@ -181,25 +171,5 @@ def _listed(word: str, part: str) -> bool:
     if has_ending_of(word, part) or any(in_dictionary(word, section) for section in sections):
         return True
     if part == "adjective" and word[:2] == "un" and len(word) >= _SHORTEST_BY_ENDING:
-        return _listed(word[2:], part) or _as_verb(word[2:])[1] in ("past", "ing")
+        return _listed(word[2:], part) or read_verb(word[2:])[1] in ("past", "ing")
     return part in ("noun", "verb") and word in word_list("people", "recent")
-
-
-def _in_sorted(word: str, file: str, section: str) -> bool:
-    """Search a long list where it lies: making sets of them all would delay the first answer."""
-    lines = _lines(file, section)
-    # "!" sorts between a space and the letters, so a line that starts with the word comes before.
-    return word in lines[bisect(lines, f"{word}!") - 1].split()
-
-
-@cache
-def _lines(file: str, section: str) -> list[str]:
-    return _sections(file)[section].strip().split("\n")
-
-
-@cache
-def _sections(file: str) -> dict[str, str]:
-    text = (_FOLDER / f"{file}.txt").read_text(encoding="utf-8")
-    blocks = (block.partition("]") for block in text.split("\n[")[1:])
-    # A comment describes the section below it, so it ends the one above.
-    return {name: body.partition("#")[0] for name, _, body in blocks}

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from ifthen.text.words.lexicon import is_a, look_up
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.lists import is_a
 from ifthen.text.words.verbs import base_form, third_person
 
 Case = Literal["subject", "object", "possessive", "independent", "reflexive"]

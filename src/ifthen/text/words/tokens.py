@@ -4,22 +4,18 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from ifthen.text.words.chat import NOISE, SPELLINGS
-from ifthen.text.words.lexicon import (
-    Entry,
-    is_a,
-    is_given_name,
-    is_mostly,
-    look_up,
-    word_list,
-)
+from ifthen.text.words.chat import SPELLINGS, is_noise
+from ifthen.text.words.lexicon import Entry, is_given_name, is_mostly, look_up
+from ifthen.text.words.lists import is_a, word_list
 from ifthen.text.words.pronouns import PRONOUNS
 
 # One character for one, so that offsets hold in the straightened text too.
 _STRAIGHT = str.maketrans("‘’ʼ‛′´“”„", "''''''\"\"\"")
 _LETTER = r"[\w\u0300-\u036f]"
+_CLITIC = r"'(?i:s|re|m|ll|ve|d)\b"
 _TOKEN = re.compile(
-    rf"(?:https?://|www\.)\S+|[@#]?{_LETTER}+(?:[-'&@]{_LETTER}+|\.(?:com|org|net)\b)*|\S"
+    rf"((?:https?://|www\.)\S+"
+    rf"|[@#]?{_LETTER}+(?:(?!{_CLITIC})[-'&@]{_LETTER}+|\.(?:com|org|net)\b)*|\S)({_CLITIC})?"
 )
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 _CLITICS = ("'s", "'re", "'m", "'ll", "'ve", "'d")
@@ -74,30 +70,36 @@ EDGE = Token("", "", 0, 0, 0)
 """What lies before the first token and after the last."""
 
 
-class Sentence:
-    """The tokens of a text, without its chat noise. Any index is valid."""
+class Tokens:
+    """The tokens of a sentence, a paragraph or a turn, without chat noise. Any index is valid."""
 
     def __init__(self, text: str) -> None:
         self._typed = text
         self.text = straighten(text)
         tokens = _tokenize(self.text)
         self.noise = [token for token in tokens if token.noise]
-        self.tokens = [token for token in tokens if not token.noise]
-        self.cased = _is_cased(self.tokens)
+        self.all = [token for token in tokens if not token.noise]
+        self._count = len(self.all)
+        self.cased = _is_cased(self.all)
 
     def __len__(self) -> int:
-        return len(self.tokens)
+        return self._count
 
     def __getitem__(self, index: int) -> Token:
-        return self.tokens[index] if 0 <= index < len(self.tokens) else EDGE
+        return self.all[index] if 0 <= index < self._count else EDGE
 
     def typed(self, first: int, end: int) -> str:
         """Return some tokens as the user typed them, without a final clitic."""
         return self._typed[self[first].start : self[end - 1].end]
 
+    def span(self, words: range) -> tuple[int, int]:
+        """Return where some tokens lie in the text. At either end, that takes in any noise."""
+        start = self[words.start].start if words.start else 0
+        return start, self[words.stop - 1].stop if words.stop < len(self) else len(self.text)
+
     def opens(self, index: int) -> bool:
         """Tell whether a token begins a sentence, where any word has a capital."""
-        return self[index - 1].text in ("", ".", "!", "?", ":", '"', "…")
+        return self[index - 1].text in ("", ".", "!", "?", ":", '"', "…", "(", "[", "*", "-", ">")
 
     def is_capital(self, index: int) -> bool:
         """Tell whether a token has a capital ("Ana", "al-Farsi"), where capitals mean something."""
@@ -127,6 +129,18 @@ class Sentence:
         return self[self.after_adverbs(index)].is_finite_verb
 
 
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Return where each word, clitic and mark of a straightened text lies."""
+    matches = _TOKEN.finditer(text)
+    return [match.span(part) for match in matches for part in (1, 2) if match[part]]
+
+
+def words_of(text: str) -> list[str]:
+    """Return a text's words and clitics in lower case: "Ana's" is "ana" and "'s"."""
+    found = _TOKEN.findall(straighten(text).lower())
+    return [part for parts in found if parts[0][-1].isalnum() for part in parts if part]
+
+
 def straighten(text: str) -> str:
     """Replace curly quotes and apostrophes with plain ones."""
     return text.translate(_STRAIGHT)
@@ -154,7 +168,7 @@ def _token(text: str, start: int, stop: int) -> Token:
     if following[:1] == "." and (is_initial or word in word_list("people", "abbreviation")):
         return Token(f"{typed}.", word + "." * is_initial, start, stop + 1, stop + 1)
     if _may_be_chat(text, typed, start):
-        if word in NOISE:
+        if is_noise(word):
             return Token(typed, word, start, stop, stop, noise=True)
         word = SPELLINGS.get(word, word)
         if word in ("ill", "id") and _is_before_verb(text, stop):
@@ -210,13 +224,14 @@ def _may_be_chat(text: str, typed: str, start: int) -> bool:
     """Rule out "Mr Oh", "vitamin W" and the "n" of "rock 'n' roll"."""
     if text[start - 1 : start] in ("'", "/", "."):
         return False
-    return start == 0 or typed.islower() or (len(typed) > 2 and typed.isupper())
+    opens = start == 0 or (text[start - 2 : start] in (". ", "! ", "? ") and text[start - 3] != "r")
+    return opens or typed.islower() or (len(typed) > 2 and typed.isupper())
 
 
 def _is_cased(tokens: list[Token]) -> bool:
     """Tell whether capitals mark names: not in chat, in headlines or in shouting."""
     words = [token for token in tokens if token.text[:1].isalpha()]
-    if not any(token.text[0].isupper() for token in words if token.word != "i"):
+    if not any(token.text[0].isupper() for token in words):
         return False
     if any(token.text.islower() and token.is_open_class for token in words):
         return True
