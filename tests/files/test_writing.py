@@ -1,6 +1,10 @@
 import csv
 import datetime
 import gzip
+import os
+import signal
+import subprocess
+import sys
 import time
 
 import openpyxl
@@ -11,8 +15,9 @@ from hypothesis import strategies as st
 
 from ifthen.errors import InputError, StorageError
 from ifthen.files import parquet, xlsx
-from ifthen.files.atomic import atomic_folder, atomic_write, refuse_overwrite
+from ifthen.files.atomic import atomic_write, refuse_overwrite
 from ifthen.files.writing import output_format, write_table
+from ifthen.graph.store import Graph
 
 FORMULAS = ["=1+1", "+44 20", "-a", "@here", "\t=1"]
 AWKWARD = st.lists(
@@ -117,13 +122,27 @@ def test_a_write_error_names_the_users_file(save):
         write_table(save("a file, not a folder") / "out.csv", ["a"], [])
 
 
-def test_a_folder_is_replaced_whole_or_not_at_all(tmp_path):
-    with atomic_folder(tmp_path / "model") as draft:
-        (draft / "first").touch()
-    with pytest.raises(KeyboardInterrupt), atomic_folder(tmp_path / "model") as draft:
-        (draft / "broken").touch()
-        raise KeyboardInterrupt
-    assert [path.name for path in tmp_path.rglob("*")] == ["model", "first"]
-    with atomic_folder(tmp_path / "model") as draft:
-        (draft / "second").touch()
-    assert [path.name for path in tmp_path.rglob("*")] == ["model", "second"]
+def test_a_second_writer_is_refused_and_the_first_goes_on(tmp_path):
+    with atomic_write(tmp_path / "t.csv") as file:
+        with pytest.raises(StorageError, match="Another run is writing"):
+            write_table(tmp_path / "t.csv", ["second"], [])
+        file.write(b"first")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("t.csv", "first")]
+
+
+@pytest.mark.parametrize(
+    ("name", "stop"),
+    [("t.csv", signal.SIGHUP), ("t.parquet", signal.SIGTERM), ("t.xlsx", signal.SIGTERM)],
+)
+def test_a_stopped_export_leaves_no_temporary_file(tmp_path, toy_triples, name, stop):
+    stopping = (
+        "import os, sys; from ifthen.cli import main; from ifthen.graph import exporting\n"
+        "def triples(selection, real=exporting.distinct_triples):\n"
+        f"    yield from real(selection); os.kill(os.getpid(), {stop.value})\n"
+        "exporting.distinct_triples = triples; main()"
+    )
+    Graph().import_files(toy_triples)
+    (out := tmp_path / "out").mkdir()
+    command = [sys.executable, "-c", stopping, "graph", "export", "--output", out / name]
+    finished = subprocess.run(command, env={**os.environ, "TMPDIR": str(out)}, capture_output=True)
+    assert (finished.returncode, finished.stderr, list(out.iterdir())) == (128 + stop, b"", [])

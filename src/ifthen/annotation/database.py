@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ifthen.errors import InputError
-from ifthen.files.atomic import atomic_path
+from ifthen.files.atomic import atomic_path, sole_writer
 from ifthen.files.database import DatabaseKind
 
 _WAIT_SECONDS = 60
@@ -109,17 +109,18 @@ def creating(
     path: Path, *, quota: int, lease_seconds: float, pay: float | None
 ) -> Iterator[sqlite3.Connection]:
     """Yield a new project, which appears at `path` if the block succeeds."""
-    if path.exists():
-        raise InputError(
-            f"{path} exists already. Add events to a project with `ifthen annotate add`, "
-            "or choose another name."
-        )
     with (
+        sole_writer(path),
         atomic_path(path) as draft,
         _PROJECT.explained(path),
         closing(sqlite3.connect(draft)) as db,
         db,
     ):
+        if path.exists():
+            raise InputError(
+                f"{path} exists already. Add events to a project with `ifthen annotate add`, "
+                "or choose another name."
+            )
         db.executescript(f"BEGIN; {_SCHEMA}")
         settings = (secrets.token_hex(3), quota, lease_seconds, pay)
         db.execute("INSERT INTO settings VALUES (?, ?, ?, ?)", settings)

@@ -2,14 +2,13 @@
 
 import json
 import logging
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ifthen.batch.results import Results, open_results
 from ifthen.errors import IfThenError, InputError
-from ifthen.files.atomic import explain_write_errors, move_into_place
+from ifthen.files.atomic import explain_write_errors, move_into_place, sole_writer
 
 logger = logging.getLogger(__name__)
 
@@ -37,10 +36,10 @@ def resumable_output(
         folder.mkdir(parents=True, exist_ok=True)
     has_results = None  # unknown while the folder may be another run's, which is left alone
     try:
-        with open_results(folder / _RESULTS) as results:
+        with sole_writer(output), open_results(folder / _RESULTS) as results:
             _adopt(results, json.loads(json.dumps(recipe)), resume, output)
             draft = folder / _DRAFTS / output.name
-            shutil.rmtree(draft.parent, ignore_errors=True)  # what a killed run left
+            _remove_drafts(draft)  # what a killed run left
             try:
                 yield draft, results
                 with explain_write_errors(output):
@@ -50,7 +49,7 @@ def resumable_output(
                 has_results = not results.is_empty()
                 raise
             finally:
-                shutil.rmtree(draft.parent, ignore_errors=True)
+                _remove_drafts(draft)
     except (IfThenError, KeyboardInterrupt) as error:
         advice = f"The finished rows are kept in {folder}: add `resume=` to go on."
         if has_results and isinstance(error, IfThenError):
@@ -63,6 +62,14 @@ def resumable_output(
             (folder / _RESULTS).unlink()
             with suppress(OSError):  # anything else in it is the user's
                 folder.rmdir()
+
+
+def _remove_drafts(draft: Path) -> None:
+    with suppress(OSError):
+        for path in draft.parent.iterdir():
+            if path == draft or path.name.startswith(f".{draft.name[:40]}."):
+                path.unlink()
+        draft.parent.rmdir()
 
 
 def _adopt(results: Results, recipe: Mapping[str, object], resume: bool, output: Path) -> None:

@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import pkgutil
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -26,9 +27,17 @@ COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path_
 def main() -> NoReturn:
     # Starting up makes many objects and no garbage, and what is left at the end needs no sorting.
     gc.set_threshold(50_000)
+    _unwind_when_stopped()
     code = run(sys.argv[1:])
     gc.freeze()
     sys.exit(code)
+
+
+def _unwind_when_stopped() -> None:
+    """Have `kill` and a closed terminal remove unfinished files, as Ctrl-C does."""
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -23,6 +23,7 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     """Write one line to stderr. The library names an option as `resume=`, which becomes a flag."""
+    message = message.replace("`origin=`", "--from")
     message = _KEYWORD.sub(lambda match: f"--{match[1].replace('_', '-')}", message)
     sys.stderr.write(printable(" ".join(message.splitlines())) + "\n")
     sys.stderr.flush()

@@ -1,11 +1,12 @@
-"""Files and folders that appear whole or not at all."""
+"""Files that appear whole or not at all, from one writer at a time."""
 
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+from zlib import crc32
 
 from ifthen.errors import InputError, StorageError
 
@@ -23,7 +24,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         with explain_write_errors(given), given.open("wb") as file:
             yield file
         return
-    with atomic_path(given) as draft, draft.open("xb") as file:
+    with sole_writer(given), atomic_path(given) as draft, draft.open("xb") as file:
         yield file
 
 
@@ -31,7 +32,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield an unused name beside `path`, for libraries that want to create the file themselves."""
     target = Path(path).resolve()
-    draft = _beside(target, "tmp")
+    draft = unused_name(target, "tmp")
     with explain_write_errors(Path(path)):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -42,27 +43,25 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 
 @contextmanager
-def atomic_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield an empty folder that replaces `path`, and all that is in it, if the block succeeds.
+def sole_writer(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Refuse any other run that would write `path` meanwhile. A killed run leaves it free."""
+    from filelock import FileLock, Timeout
 
-    Whether an existing folder may be replaced is for the caller to decide beforehand.
-    """
     target = Path(path).resolve()
-    if target.exists() and not target.is_dir():
-        raise InputError(f"{path} is a file. Name a folder to write.")
-    draft, previous = _beside(target, "tmp"), _beside(target, "old")
-    with explain_write_errors(Path(path)):
-        draft.mkdir(parents=True)
+    marker = target.with_name(f".{target.name[:40]}.{crc32(os.fsencode(target.name)):08x}.lock")
+    with ExitStack() as held:
         try:
-            yield draft
-            if target.exists():
-                target.rename(previous)
-            draft.rename(target)
+            held.enter_context(FileLock(marker, timeout=0))
+        except Timeout:
+            advice = "Wait for it, or name another output."
+            raise StorageError(f"Another run is writing {path}. {advice}") from None
+        except OSError:
+            pass  # if nothing can be written here, the write itself says so
+        try:
+            yield
         finally:
-            if previous.exists() and not target.exists():
-                previous.rename(target)
-            shutil.rmtree(draft, ignore_errors=True)
-            shutil.rmtree(previous, ignore_errors=True)
+            with suppress(OSError):  # Windows keeps an open file
+                marker.unlink()
 
 
 def move_into_place(draft: Path, target: Path) -> None:
@@ -110,5 +109,5 @@ def refuse_overwrite(output: str | os.PathLike[str], *inputs: str | os.PathLike[
             raise InputError(f"The output {output} would overwrite the input. Choose another name.")
 
 
-def _beside(target: Path, ending: str) -> Path:
+def unused_name(target: Path, ending: str) -> Path:
     return target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.{ending}")

@@ -104,6 +104,8 @@ def write_manifest(
         files=files,
     )
     fields = {"format_version": FORMAT_VERSION, **asdict(manifest)}
+    if (folder / MODEL_CARD).exists():  # so that a card that was edited since is never deleted
+        fields["card"] = checksum(folder / MODEL_CARD)
     (folder / MANIFEST).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from ifthen.errors import InputError
+from ifthen.files.atomic import sole_writer
 from ifthen.graph.database import is_database
 from ifthen.graph.sources import load_answers
 from ifthen.models.calibration import Calibration, write_calibration
@@ -123,10 +124,11 @@ def calibrate(
     _check_range("pairs", pairs, 100, 1_000_000)
     if not Path(model).is_dir():
         raise InputError(f"{model} is not a folder. To calibrate a named model, copy it to one.")
-    loaded = load_model(Path(model), threads=threads)
-    answers = load_answers(dev, split=split or ("dev" if is_database(dev) else None))
-    calibration = calibrating.calibrate(loaded, answers, pairs=pairs, seed=seed, report=report)
-    write_calibration(loaded.folder, loaded.manifest, calibration)
+    with sole_writer(model):
+        loaded = load_model(Path(model), threads=threads)
+        answers = load_answers(dev, split=split or ("dev" if is_database(dev) else None))
+        calibration = calibrating.calibrate(loaded, answers, pairs=pairs, seed=seed, report=report)
+        write_calibration(loaded.folder, loaded.manifest, calibration)
     return calibration
 
 

@@ -11,7 +11,6 @@ from typing import Any
 import torch
 
 from ifthen.errors import UnknownRelationError
-from ifthen.files.atomic import atomic_folder
 from ifthen.models.devices import choose_device
 from ifthen.models.folder import (
     COMPACT,
@@ -27,6 +26,7 @@ from ifthen.training.architectures import BANDED, Architecture
 from ifthen.training.checkpoint import Checkpoint, read_recipe, saving_tensors
 from ifthen.training.data import TrainingSet, load_training_set
 from ifthen.training.loop import Schedule, fit, new_accelerator
+from ifthen.training.output import replacing_model
 from ifthen.training.progress import Observer
 from ifthen.training.request import Request
 from ifthen.training.setup import ModelLearner, Setup
@@ -151,7 +151,7 @@ def _write(setup: Setup, learner: ModelLearner, run: dict[str, Any]) -> None:
         files=", ".join(files),
     )
     inherited = read_training_events(setup.origin.folder) if setup.origin else ()
-    with saving_tensors(request.output), atomic_folder(request.output) as folder:
+    with saving_tensors(request.output), replacing_model(request.output) as folder:
         config = learner.export(folder)
         write_training_events(folder, [*inherited, *map(event_digest, events)])
         (folder / MODEL_CARD).write_text(card, encoding="utf-8")

@@ -1,16 +1,15 @@
 """One training run, from its request to a complete model folder."""
 
 import math
-from tempfile import TemporaryFile
 
 from ifthen.errors import InputError, needs_extra
-from ifthen.files.atomic import atomic_folder
+from ifthen.files.atomic import sole_writer
 from ifthen.models import calibration
-from ifthen.models.folder import MANIFEST
 from ifthen.models.loading import Stored, open_model
 from ifthen.training.architectures import ADAPTATIONS, Architecture, find_architecture
 from ifthen.training.baselines import build_baseline
 from ifthen.training.data import load_training_set
+from ifthen.training.output import check_output, check_writable, replacing_model
 from ifthen.training.progress import Observer
 from ifthen.training.request import Request
 
@@ -19,17 +18,19 @@ def train(request: Request, observer: Observer) -> None:
     """Check the request, then train and write `request.output`."""
     architecture, origin = _choose(request)
     _check_options(request, architecture)
-    _check_output(request)
-    if architecture.learner is None:
-        data = load_training_set(request, origin, needs_dev=False)
-        kind = origin.manifest.kind if origin else str(request.arch)
-        with atomic_folder(request.output) as folder:
-            build_baseline(kind, data.train, folder, name=request.model_name, origin=origin)
-    else:
-        with needs_extra("train", "Training"):
-            from ifthen.training.neural import train_network
+    check_writable(request.output)
+    with sole_writer(request.output):
+        check_output(request)
+        if architecture.learner is None:
+            data = load_training_set(request, origin, needs_dev=False)
+            kind = origin.manifest.kind if origin else str(request.arch)
+            with replacing_model(request.output) as folder:
+                build_baseline(kind, data.train, folder, name=request.model_name, origin=origin)
+        else:
+            with needs_extra("train", "Training"):
+                from ifthen.training.neural import train_network
 
-            train_network(request, architecture, origin, observer)
+                train_network(request, architecture, origin, observer)
     if origin and calibration.FILE in origin.manifest.files:
         observer.on_note(
             f"The calibration of {origin.manifest.name} does not fit the new weights, so "
@@ -39,7 +40,7 @@ def train(request: Request, observer: Observer) -> None:
 
 def _choose(request: Request) -> tuple[Architecture, Stored | None]:
     if (request.arch is None) == (request.origin is None):
-        raise InputError("Pass either --arch, for a new model, or --from, to adapt one.")
+        raise InputError("Pass either `arch=`, for a new model, or `origin=`, to adapt one.")
     if request.arch is not None:
         return find_architecture(request.arch), None
     origin = open_model(request.origin)
@@ -47,38 +48,14 @@ def _choose(request: Request) -> tuple[Architecture, Stored | None]:
 
 
 def _check_options(request: Request, architecture: Architecture) -> None:
-    chosen = f"--arch {request.arch}" if request.arch else "--from"
+    chosen = f"`arch=` {request.arch}" if request.arch else "`origin=`"
     for option in ("base", "vectors", "contrast", "verdicts", "bits"):
         if getattr(request, option) not in (None, ()) and option not in architecture.takes:
-            raise InputError(f"{chosen} has no use for --{option}.")
+            raise InputError(f"{chosen} has no use for `{option}=`.")
     if request.dev and request.hold_out:
-        raise InputError("Pass either --dev or --hold-out.")
+        raise InputError("Pass either `dev=` or `hold_out=`.")
     for option in ("epochs", "hold_out", "contrast"):
         if math.isnan(getattr(request, option) or 0):
-            raise InputError(f"--{option.replace('_', '-')} must be a number, not nan.")
+            raise InputError(f"`{option}=` must be a number, not nan.")
     if request.learning_rate is not None and not 0 < request.learning_rate < math.inf:
         raise InputError(f"The learning rate must be above 0, not {request.learning_rate}.")
-
-
-def _check_output(request: Request) -> None:
-    output = request.output
-    if output.exists() and not output.is_dir():
-        raise InputError(f"{output} is a file. Name a folder to write.")
-    if (output / MANIFEST).exists():
-        if not request.force:
-            raise InputError(f"{output} holds a model already. Pass --force to replace it.")
-    elif output.exists() and any(output.iterdir()):
-        raise InputError(f"{output} is not empty and holds no model. Name a new folder.")
-    inputs = [*request.train, *request.exclude, *filter(None, [request.dev, request.vectors])]
-    if inside := [path for path in inputs if path.resolve().is_relative_to(output.resolve())]:
-        raise InputError(f"{inside[0]} lies in {output}, which would be replaced. Move it first.")
-    if request.checkpoint.exists() and not (request.resume or request.force):
-        raise InputError(
-            f"An unfinished run left {request.checkpoint}. "
-            "Pass --resume to go on with it, or --force to start again."
-        )
-    nearest = next(folder for folder in output.resolve().parents if folder.exists())
-    try:
-        TemporaryFile(dir=nearest).close()  # permissions do not tell of every mount that refuses
-    except OSError as error:
-        raise InputError(f"Cannot write {output}: {nearest} is not a writable folder.") from error
