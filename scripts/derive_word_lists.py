@@ -150,10 +150,13 @@ def given_names(words, known):
     }
     masculine = {name for name in male.keys() - female if male[name] + (name in older["male"]) > 1}
     dated = {*older["female"], *older["male"]} - words
-    feminine |= (older["female"] - older["male"] - male.keys()) & known
-    masculine |= (older["male"] - older["female"] - female.keys()) & known
-    either = {*female, *male, *(dated & known)} - feminine - masculine
-    lists = {"feminine": feminine, "masculine": masculine, "either": either}
+    lists = {
+        "feminine": feminine,
+        "masculine": masculine,
+        "often-feminine": (older["female"] - older["male"] - male.keys() - feminine) & known,
+        "often-masculine": (older["male"] - older["female"] - female.keys() - masculine) & known,
+    }
+    lists["either"] = {*female, *male, *(dated & known)}.difference(*lists.values())
     return {group: names - words for group, names in lists.items()}, dated
 
 

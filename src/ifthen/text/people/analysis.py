@@ -1,6 +1,8 @@
 """The one analysis of who is who, for a sentence, a text in its context, or a whole story."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from ifthen.text.discourse.clauses import Clause, main_start, split_clauses
 from ifthen.text.discourse.passages import Line
@@ -20,7 +22,7 @@ from ifthen.text.people.mentions import find_mentions
 from ifthen.text.people.overrides import with_known_names, with_phrases
 from ifthen.text.people.speakers import Floor
 from ifthen.text.people.stretches import Analysed, Stretch
-from ifthen.text.words.pronouns import ME, THEM, US, YOU
+from ifthen.text.words.pronouns import HER, HIM, ME, THEM, US, YOU
 from ifthen.text.words.tokens import Tokens
 
 _LISTENER_REACH = 6  # mentions
@@ -47,7 +49,11 @@ class Analysis:
         found = with_known_names(self.tokens, list(map(find_mentions, self.tokens)), labels)
         self._found, self.given = with_phrases(self.tokens, found, phrases, self.cast)
         self._floor = Floor(self.cast, labels)
-        self._memory = Memory()
+        used = Counter(
+            m.with_owners[-1].pronouns for m in chain(*found) if m.with_owners[-1].is_third_person
+        )
+        only = [one for one, other in ((HIM, HER), (HER, HIM)) if used[one] > 2 and not used[other]]
+        self._memory = Memory(*only)
         self._narrated: Character | None = None
         told = (ms for ms, line in zip(found, lines, strict=True) if line.speaker in (None, "I"))
         voices = {m.pronouns for mentions in told for top in mentions for m in top.with_owners}
@@ -141,7 +147,7 @@ class Analysis:
             for index, (clause, subject) in enumerate(clauses):
                 if clause.subject.start == mention.first and mention.case == "subject":
                     clauses[index] = (clause, subject or mention.who)
-        if any(names_things(tokens, index) for index in words):
+        if any(names_things(tokens, index) and index + 1 not in ending for index in words):
             self._memory.things = cast.now
         if any(names_animal(tokens, index) for index in words):
             self._memory.animal = cast.now
@@ -224,7 +230,7 @@ class Analysis:
             pronoun.is_certain = not rivals or place.is_own(pronoun)
             if pronouns != THEM and not rivals:
                 who.pronouns = who.pronouns or pronouns
-            who.guessed = who.guessed or pronouns
+            who.guessed = who.guessed or (None if pronouns == THEM else pronouns)
             return who
         is_given = any(pronoun in mentions for mentions in self.given.values())
         if not (is_given or is_stranger(pronoun, place, self._memory, self.cast)):

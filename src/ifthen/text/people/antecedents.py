@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from ifthen.text.people.cast import Cast
 from ifthen.text.people.characters import Character, Mention
 from ifthen.text.people.governors import Place
-from ifthen.text.people.roles import is_role
-from ifthen.text.words.lexicon import name_group
 from ifthen.text.words.lists import is_a, word_list
-from ifthen.text.words.pronouns import ME, THEM, US, YOU
+from ifthen.text.words.pronouns import HER, HIM, ME, THEM, US, YOU, Pronouns
 from ifthen.text.words.tokens import Tokens
 
 # What makes someone the likelier antecedent of "he" or "she".
@@ -30,13 +28,17 @@ class Memory:
     """What earlier clauses leave behind.
 
     Attributes:
+        only: "He" or "she", if the whole text uses it often and the other never.
         actor: The last person to be a subject, and `verb` what the last clause's subject did.
         animal: The number of the last sentence that spoke of an animal, and `things` of things.
+        pet: That of the last in which "he" or "she" was an animal.
     """
 
+    only: Pronouns | None = None
     actor: Character | None = None
     verb: str = ""
     animal: int = -9
+    pet: int = -9
     things: int = -9
 
 
@@ -52,16 +54,29 @@ def candidates(pronoun: Mention, place: Place, memory: Memory, cast: Cast) -> li
         for who in cast.recent
         if not {who, *who.members} & {*place.talking, cast.me} and who.pronouns not in (ME, YOU)
     ]
+    others = people
     if pronoun.case == "object" and not place.may_be_subject(pronoun):
-        people = [who for who in people if who is not local]
+        others = [who for who in people if who is not local]
     if pronoun.pronouns == THEM:
-        return _they(pronoun, people, place, memory, cast)
-    fitting = [
-        who
-        for who in people
-        if not who.plural and who.expected in (None, pronoun.pronouns) and not _is_anyone(who)
+        return _they(pronoun, others, place, memory, cast)
+    fitting = [who for who in others if _fits(who, pronoun)]
+    fitting.sort(key=lambda who: -_weight(who, pronoun, local, place, memory, cast.now))
+    is_vague = not fitting or (fitting[0].kind == "role" and not fitting[0].expected)
+    if is_vague and _means_animal(pronoun, place, memory, cast.now, is_pet=bool(fitting)):
+        return []
+    if fitting:
+        return fitting
+    unsure = [who for who in others if who.kind == "name" and not (who.pronouns or who.guessed)]
+    if pronoun.pronouns == memory.only and unsure == others and len(others) == 1:
+        return unsure  # a name that usually goes with the other pronoun
+    if cast.now == 1:
+        return []
+    # Later in a story, a new person who has neither name nor role is the least likely reading.
+    if local and local in people and _fits(local, pronoun) and not place.is_direct(pronoun):
+        return [local]
+    return [
+        who for who in unsure if who.name_group.startswith("often") and pronoun.case != "object"
     ]
-    return sorted(fitting, key=lambda who: -_weight(who, pronoun, local, place, memory, cast.now))
 
 
 def is_stranger(pronoun: Mention, place: Place, memory: Memory, cast: Cast) -> bool:
@@ -69,25 +84,28 @@ def is_stranger(pronoun: Mention, place: Place, memory: Memory, cast: Cast) -> b
     if pronoun.case == "reflexive":
         return False
     if pronoun.pronouns != THEM:
-        is_its_object = pronoun.case == "object" and _animal_acts(place)
-        if is_its_object or not (memory.animal >= cast.now - 2 or _has_pet(place, pronoun)):
-            return True
-        memory.animal = cast.now
+        return not _means_animal(pronoun, place, memory, cast.now, is_pet=False)
+    if _has_things(pronoun, place, memory, cast.now - 2):
         return False
-    if _has_things(pronoun, place, memory, cast.now):
-        return False
-    if pronoun.case == "object":
-        return place.needs_person(pronoun)
-    return pronoun.case == "subject" or not cast.recent
+    if not cast.recent and pronoun.case != "object":
+        return True
+    is_account = all(
+        who.kind == "pronoun" and who.expected not in (HIM, HER) for who in cast.recent
+    )
+    if pronoun.case == "subject":
+        return cast.now == 1 or (is_account and place.needs_person(pronoun))
+    return (
+        pronoun.case == "object" and (cast.now == 1 or is_account) and place.needs_person(pronoun)
+    )
 
 
 def names_things(tokens: Tokens, index: int) -> bool:
-    """Tell whether a token is a plural noun for things, which "they" and "them" could mean."""
+    """Tell whether a token is a plural noun, which "they" and "them" could mean."""
     token, before = tokens[index], tokens[index - 1]
-    if not token.entry.plural or is_role(token.word) or is_a(token.entry.noun, "time", "dating"):
+    if not token.entry.plural or is_a(token.entry.noun, "time", "dating"):
         return False
     after_subject = before.word in ("he", "she", "it") or (
-        before.is_word and not before.entry.known
+        before.text.istitle() and not before.entry.known
     )
     return not (token.entry.verb and after_subject and not before.is_possessive)
 
@@ -109,7 +127,7 @@ def _weight(
     if who.expected:
         weight += _KNOWN_GENDER
     elif who.kind == "name":
-        weight += _UNISEX_NAME if name_group(who.name.lower()) else _UNLISTED_NAME
+        weight += _UNISEX_NAME if who.name_group else _UNLISTED_NAME
     if pronoun.case == "possessive":
         if before.word == "for" and place.follows_object(pronoun, who):
             return weight + _DECISIVE  # thanked Sam for his help
@@ -131,58 +149,68 @@ def _they(
     pronoun: Mention, people: Sequence[Character], place: Place, memory: Memory, cast: Cast
 ) -> list[Character]:
     """Tell things, a group, several people, and one person whose gender was not given."""
-    local = place.subject_over(pronoun)
-    near = [who for who in people if who.last_seen >= cast.now - 1]
+    local, is_object = place.subject_over(pronoun), pronoun.case == "object"
     groups = [who for who in people if who.expected == THEM]
-    single = [who for who in near if not who.members and not _is_anyone(who)]
-    has_things = _has_things(pronoun, place, memory, cast.now)
-    if pronoun.case != "subject" and pronoun.case != "object" and local in people:
-        is_first_person_met = cast.now == 1 and not groups and not local.pronouns
-        if local.expected == THEM or (
-            not has_things and (not local.expected or is_first_person_met)
-        ):
+    single = [who for who in people if not who.members and not _is_anyone(who)]
+    near = [who for who in people if who.last_seen >= cast.now - 1]
+    is_personal = place.needs_person(pronoun)
+    has_things = _has_things(pronoun, place, memory, cast.now - 1) and not is_personal
+    if pronoun.case in ("possessive", "reflexive") and local and local in people:
+        is_open = not local.expected or (cast.now == 1 and not groups and not local.pronouns)
+        if local.expected == THEM or (is_open and not (has_things and cast.now > 1)):
             return [local]
     acting = [who for who in groups if who in (memory.actor, place.subject) and who in near]
-    if has_things and not (acting and pronoun.case != "object"):
+    if has_things and (is_object or not acting):
         return []
-    if place.tokens[pronoun.end - 1].word == "all" and len(single) > 1:
-        return [cast.together(single[::-1])]
+    present = [who for who in single if who in near]
+    if place.tokens[pronoun.end - 1].word == "all" and len(present) > 1:
+        return [cast.together(present[::-1])]
     if nearby := acting or [who for who in groups if who in near]:
         return nearby
-    if pronoun.case == "object" and not place.needs_person(pronoun) and not groups:
-        return []
-    if len(single) > 1 and (pronoun.case == "subject" or not groups):
-        return [cast.together(single[1::-1])]
-    if groups:
+    if is_object and not is_personal:
         return groups
-    if single and not single[0].expected:
-        return single
-    others = [who for who in people if not who.members and not _is_anyone(who)]
-    has_company = len(others) > 1 and pronoun.case == "subject"
-    return [cast.together(others[1::-1])] if has_company else []
+    if len(present) > 1 and (pronoun.case == "subject" or not groups):
+        return [cast.together(present[1::-1])]
+    if groups or pronoun.case == "independent":
+        return groups
+    is_singular = present and not present[0].expected and present[0].kind != "pronoun"
+    if is_singular and (present[0].last_seen == cast.now or present[0].kind == "role"):
+        return present
+    return (
+        [cast.together(single[1::-1])] if len(single) > 1 and pronoun.case != "possessive" else []
+    )
 
 
-def _has_things(pronoun: Mention, place: Place, memory: Memory, now: int) -> bool:
-    """Tell whether a form of "they" has things to stand for, and would suit them."""
-    start = max(place.sentence.start, pronoun.first - _THINGS_REACH)
-    here = any(names_things(place.tokens, index) for index in range(start, pronoun.first))
-    return (here or memory.things >= now - 1) and not place.needs_person(pronoun)
+def _fits(who: Character, pronoun: Mention) -> bool:
+    return not who.plural and who.expected in (None, pronoun.pronouns) and not _is_anyone(who)
 
 
 def _is_anyone(who: Character) -> bool:
     return who.name in ("everyone", "everybody")
 
 
-def _animal_acts(place: Place) -> bool:
-    return any(names_animal(place.tokens, index) for index in place.clause.subject)
+def _has_things(pronoun: Mention, place: Place, memory: Memory, since: int) -> bool:
+    """Tell whether there are things for a form of "they" to stand for."""
+    before = range(max(place.sentence.start, pronoun.first - _THINGS_REACH), pronoun.first)
+    here = any(names_things(place.tokens, i) and i + 1 not in place.ending for i in before)
+    return here or memory.things >= since
 
 
-def _has_pet(place: Place, pronoun: Mention) -> bool:
-    """Tell "the dog wagged his tail" and "my cat is ill and she" from "a dog barked and she"."""
+def _means_animal(
+    pronoun: Mention, place: Place, memory: Memory, now: int, *, is_pet: bool
+) -> bool:
+    """Tell "the dog wagged his tail" and "my cat is ill and she" from "a dog bit him".
+
+    Only an animal that `is_pet` comes before a person whose gender is unknown.
+    """
     tokens = place.tokens
-    start = max(place.sentence.start, pronoun.first - _THINGS_REACH)
-    return any(
-        names_animal(tokens, index)
-        and (index in place.clause.subject or tokens[index - 1].word in ("my", "our", "your"))
-        for index in range(start, pronoun.first)
-    )
+    before = range(max(place.sentence.start, pronoun.first - _THINGS_REACH), pronoun.first)
+    animals = [index for index in before if names_animal(tokens, index)]
+    acts = any(index in place.clause.subject for index in animals)
+    if acts and pronoun.case == "object":
+        return False
+    has_pet = any(tokens[index - 1].is_possessive for index in animals)
+    if acts or has_pet or memory.pet >= now - 1 or (memory.animal >= now - 2 and not is_pet):
+        memory.pet = now
+        return True
+    return False

@@ -139,10 +139,17 @@ def _is_quality(tokens: Tokens, role: Mention, previous: Mention | None) -> bool
     for _ in range(3):
         index -= is_a(tokens[index].word, "adverb") or tokens[index].word == "such"
     before, is_indefinite = tokens[index], tokens[role.first].word in ("a", "an")
-    if before.word in ("as", "like", "what") and is_indefinite:
+    is_compared = tokens[index - 1].word == "instead" or (
+        before.word == "into" and tokens[index - 1].entry.verb in ("turn", "grow", "develop")
+    )
+    if (before.word in ("as", "like", "what") or is_compared) and is_indefinite:
         return not tokens.has_verb_at(role.end)
+    if previous and previous.end == index and previous.case == "object":
+        return False  # next to him was a man
     if before.word == "you" and is_indefinite and is_a(tokens[index - 1].word, "copula"):
         return True
-    if not is_a(before.word, "copula") or tokens[index - 1].word in ("there", "it"):
+    if not is_a(before.word, "copula") or tokens[index - 1].word == "there":
         return False
+    if tokens[index - 1].word == "it":
+        return is_indefinite and previous is not None
     return before.word in ("be", "being") or (previous is not None and not tokens.opens(index))

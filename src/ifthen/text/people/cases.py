@@ -51,5 +51,7 @@ def _you_acts(tokens: Tokens, index: int) -> bool:
         return True
     if is_a(before.entry.verb, "reporting"):
         return bool(tokens[tokens.after_adverbs(index + 1)].entry.verb)
+    if is_a(tokens[index - 2].word, "determiner") and tokens[index + 1].entry.form == "base":
+        return True  # with this plan you get
     governed = before.entry.verb or is_a(before.word, "preposition")
     return not governed or is_a(before.word, "subordinator")

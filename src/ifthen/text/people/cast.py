@@ -25,6 +25,7 @@ _SAME_ROLE = {
         "officer": "cop policeman policewoman",
         "police": "cops officers policemen",
         "doctor": "dr doc",
+        "veterinarian": "vet",
         "professor": "prof",
         "thief": "robber burglar",
     }.items()
@@ -39,7 +40,16 @@ _BROADER = {
     "man": {"stranger", "person", "someone"},
     "woman": {"stranger", "person", "someone"},
 }
-_INTRODUCING = ("a", "an", "another", "one", "some")
+_INVERSE = {
+    role: set(others.split())
+    for roles, others in {
+        "mother father": "son daughter child",
+        "grandmother grandfather": "grandson granddaughter grandchild",
+        "wife husband": "husband wife spouse",
+        "girlfriend boyfriend": "boyfriend girlfriend",
+    }.items()
+    for role in roles.split()
+}
 
 
 class Cast:
@@ -94,9 +104,18 @@ class Cast:
     def find_described(self, tokens: Tokens, role: Mention) -> Character | None:
         """Return the one who was "a young waiter" and is now "the waiter"."""
         parts, owner = _own_tokens(tokens, role), role.owner and role.owner.who
-        if parts[0].word in _INTRODUCING or (parts[0].word.isdigit() and len(parts) > 1):
-            return None
         words, head = role_words(t.word for t in parts), usual_role(parts[-1].word)
+        if tokens[role.first].word in ("another", "one") or "other" in words:
+            return next(
+                (k for k in self._sharing({head}) if "other" in k.words and parts[0].word == "the"),
+                None,
+            )
+        if parts[0].word in ("a", "an", "some") or parts[0].word.isdigit():
+            # "Needed a tutor" and then "found a tutor" are one, but not "a man hit a man".
+            earlier = (k for k in self._sharing({head}) if k.kind == "role" and not k.owner)
+            return next((k for k in earlier if k.last_seen < self.now and words <= k.words), None)
+        if owner and owner.owner and any(head in _INVERSE.get(word, ()) for word in owner.words):
+            return owner.owner  # Bill's father ... his son
         for known in self._sharing({head}):
             shared = {owner, known.owner} & {*(owner.members if owner else ()), None}
             shared |= {owner} & {*(known.owner.members if known.owner else ()), known.owner}
@@ -107,7 +126,13 @@ class Cast:
         if parts[0].word != "the":
             return None
         if head in word_list("people", "together"):
-            return next((known for known in self.recent if known.plural), None)
+            pair = [k for k in self.recent if not k.plural and k.kind != "pronoun"][1::-1]
+            group = next((known for known in self.recent if known.members), None)
+            return group or (
+                self.together(pair)
+                if len(pair) == 2 and head in ("couple", "pair", "friends")
+                else None
+            )
         fitting = (
             k
             for k in self.recent
@@ -117,18 +142,22 @@ class Cast:
 
     def described(self, tokens: Tokens, role: Mention) -> Character:
         parts, owner = _own_tokens(tokens, role), role.owner and role.owner.who
-        plural = role.pronouns == THEM or is_plural_role(parts[-1].word)
-        name = _role_name(parts, role.owner)
+        is_one_of = role.label.lower().startswith("one of ")
+        name = "one of " * is_one_of + _role_name(parts, role.owner)
+        plural = role.pronouns == THEM
         who = self.find_described(tokens, role)
         who = who or self.add(Character(name, "role", plural=plural, owner=owner))
-        return self.also_called(who, tokens, role)
+        return who if who.members else self.also_called(who, tokens, role)
 
     def also_called(self, who: Character, tokens: Tokens, role: Mention) -> Character:
         """Learn from "her brother Sam" who "her brother" is, and "the doctor" from "Dr Li"."""
         parts = _own_tokens(tokens, role)
         who.owner = who.owner or (role.owner and role.owner.who)
-        who.pronouns = who.pronouns or (THEM if who.plural else stated_pronouns(parts[-1].word))
-        return self._index(who, role_words(token.word for token in parts))
+        is_one = is_plural_role(parts[-1].word) and not who.plural  # one of the boys
+        head = (is_one and parts[-1].entry.noun) or parts[-1].word
+        if (stated := THEM if who.plural else stated_pronouns(head)) != THEM or who.plural:
+            who.pronouns = who.pronouns or stated
+        return self._index(who, role_words([*(token.word for token in parts[:-1]), head]))
 
     def labelled(self, label: str) -> Character:
         """Return whom the label of a turn names: "Ana", "Doctor", "Me"."""
@@ -184,6 +213,7 @@ def usual_role(word: str) -> str:
 
 def role_words(words: Iterable[str]) -> set[str]:
     """Return the words that tell one role from another: "old" and "man" of "this old guy"."""
+    words = ("other" if word == "another" else word for word in words)
     return {usual_role(w) for w in words if w[0].isalnum() and not is_a(w, "determiner")}
 
 
@@ -193,7 +223,8 @@ def _name_words(label: str) -> set[str]:
 
 
 def _own_tokens(tokens: Tokens, role: Mention) -> list[Token]:
-    return tokens.all[role.owner.end if role.owner else role.first : role.end]
+    first = role.first + 2 * role.label.lower().startswith("one of ")
+    return tokens.all[role.owner.end if role.owner else first : role.end]
 
 
 def _role_name(parts: Sequence[Token], owner: Mention | None) -> str:

@@ -48,7 +48,11 @@ class Character:
         """The pronouns to expect. Those that go with a name guide reading, and reach no tail."""
         if self.pronouns or self.guessed or self.kind != "name":
             return self.pronouns or self.guessed
-        return {"feminine": HER, "masculine": HIM}.get(name_group(self.name.split()[0].lower()))
+        return {"feminine": HER, "masculine": HIM}.get(self.name_group.removeprefix("often-"))
+
+    @property
+    def name_group(self) -> str:
+        return name_group(self.name.split()[0].lower()) if self.kind == "name" else ""
 
     @property
     def possessive(self) -> str:

@@ -89,8 +89,20 @@ class Place:
             is_aimed = before.word in ("to", "at") and is_a(verb, "addressing", "aimed", "giving")
             return is_aimed or (before.word == "with" and not is_a(verb, "impersonal-object"))
         if is_a(before.entry.verb, "giving") and before.entry.verb not in ("ask", "tell", "teach"):
-            return is_a(following.word, "determiner") or following.is_possessive
+            return following.word in ("a", "an", "the", "some") or following.is_possessive
         return is_a(before.entry.verb, "personal-object", "escorting")
+
+    def is_direct(self, pronoun: Mention) -> bool:
+        """Tell "hugged him" and "was kind to him" from "brought a friend to see it with him"."""
+        verb = self._verb_before(pronoun.first)
+        return (
+            verb is not None
+            and pronoun.first - verb <= 3
+            and all(
+                self._is_verbal(index)
+                for index in range(max(self.clause.subject.stop, verb - _REACH), verb)
+            )
+        )
 
     def is_own(self, pronoun: Mention) -> bool:
         """Tell whether a possessive can only be the subject's: "lost his temper"."""
@@ -109,7 +121,7 @@ class Place:
                 return index
             if not token.entry.verb or index + 1 in self.ending:
                 continue
-            if is_a(before.word, "determiner") or (before.is_possessive and token.entry.noun):
+            if _has_article(self.tokens, index):
                 continue
             has_subject = index in self.ending or before.word in ("to", "it")
             is_inflected = token.entry.form in ("past", "ing") or not token.entry.noun
@@ -122,9 +134,17 @@ class Place:
         token, before = self.tokens[index], self.tokens[index - 1]
         if token.word == "to" or is_a(token.word, "auxiliary", "copula", "adverb"):
             return True
-        if is_a(before.word, "determiner") or before.is_possessive:
-            return False
+        following = self.tokens[index + 1]
+        if _has_article(self.tokens, index) or token.entry.form == following.entry.form == "past":
+            return token.word == "got"
         is_verb = token.entry.form in ("past", "ing") or (token.entry.verb and not token.entry.noun)
         has_subject = index in self.ending or before.word == "to" or is_a(before.word, "auxiliary")
         describes = token.entry.adverb or (token.entry.adjective and not token.entry.noun)
         return bool(is_verb or describes or (token.entry.verb and has_subject))
+
+
+def _has_article(tokens: Tokens, index: int) -> bool:
+    before = tokens[index - 1]
+    is_determiner = is_a(before.word, "determiner") and before.word not in ("that", "which", "this")
+    modifies = (is_determiner or before.is_possessive) and bool(tokens[index].entry.noun)
+    return modifies or before.word in ("a", "an", "the")

@@ -20,7 +20,7 @@ def find_mentions(tokens: Tokens) -> list[Mention]:
     while index < len(tokens):
         mention, end = _mention_at(tokens, index)
         if mention:
-            mentions.append(_with_name(tokens, _with_roles(tokens, mention)))
+            mentions.append(_with_name(tokens, _as_one_of(tokens, _with_roles(tokens, mention))))
             end = mentions[-1].end
         index = max(end, index + 1)
     return mentions
@@ -69,7 +69,9 @@ def _mention_at(tokens: Tokens, index: int) -> tuple[Mention | None, int]:
         acts = token.clitic or asks or tokens.has_verb_at(index + 1)
         return (role(tokens, index, index + 1) if acts else None), index
     if _is_determiner(tokens, index):
-        if (end := role_end(tokens, index + 1)) > index + 1:
+        end = role_end(tokens, index + 1)
+        is_mismatched = token.word in ("a", "that", "this") and tokens[index + 1].word != "few"
+        if end > index + 1 and not (is_mismatched and is_plural_role(tokens[end - 1].word)):
             return role(tokens, index, end), end
         if token.word == "the" and is_family(tokens, index + 1):
             return Mention(index, index + 2, tokens.typed(index, index + 2), "name", THEM), index
@@ -88,8 +90,12 @@ def _is_set_phrase(tokens: Tokens, index: int) -> bool:
     """Tell whether a pronoun means nobody: "said thank you", "oh my god", "you know,"."""
     word, before, following = tokens[index].word, tokens[index - 1], tokens[index + 1]
     if word == "you":
+        if (before.word, tokens[index + 2].word) == ("all", "eat"):
+            return True
         is_filler = (
-            following.word == "know" and tokens[index + 2].text == "," and not before.is_word
+            following.word == "know"
+            and tokens[index + 2 + (tokens[index + 2].word == "what")].text in (",", "?")
+            and not before.is_word
         )
         is_quoted = tokens[index - 2].entry.verb == "say" or tokens[index - 2].word == "a"
         return is_filler or (before.word == "thank" and is_quoted)
@@ -99,9 +105,12 @@ def _is_set_phrase(tokens: Tokens, index: int) -> bool:
 
 def _is_determiner(tokens: Tokens, index: int) -> bool:
     word = tokens[index].word
-    if word == "no" or (word == "that" and is_a(tokens[index - 1].entry.verb, "reporting")):
+    if word in ("no", "any") or (
+        word == "that" and is_a(tokens[index - 1].entry.verb, "reporting")
+    ):
         return False
-    return is_a(word, "determiner") or word.isdigit()
+    is_other = word == "other" and not is_a(tokens[index - 1].word, "determiner")
+    return is_a(word, "determiner") or word.isdigit() or is_other
 
 
 def _bare_role_end(tokens: Tokens, index: int) -> int:
@@ -110,7 +119,10 @@ def _bare_role_end(tokens: Tokens, index: int) -> int:
     if before.is_possessive or is_a(before.word, "determiner") or not token.is_open_class:
         return index
     if token.word in word_list("people", "kin"):
-        return index + (role_end(tokens, index) == index + 1)
+        is_modified = before.entry.noun and not (before.entry.verb or is_a(before.word, "time"))
+        return index + (
+            role_end(tokens, index) == index + 1 and not (is_modified or before.word == "home")
+        )
     if is_a(before.entry.verb, "personal-object") and is_plural_role(token.word):
         return role_end(tokens, index)
     if not (_may_be_subject(tokens, index) or before.word == "of"):
@@ -140,6 +152,16 @@ def _with_roles(tokens: Tokens, mention: Mention) -> Mention:
         owner, mention = mention, role(tokens, mention.first, end)
         mention.owner = owner
     return mention
+
+
+def _as_one_of(tokens: Tokens, mention: Mention) -> Mention:
+    """Grow "my friends" into "one of my friends"."""
+    first = mention.first - 2
+    if mention.kind != "role" or (tokens[first].word, tokens[first + 1].word) != ("one", "of"):
+        return mention
+    return Mention(
+        first, mention.end, tokens.typed(first, mention.end), "role", owner=mention.owner
+    )
 
 
 def _with_name(tokens: Tokens, mention: Mention) -> Mention:

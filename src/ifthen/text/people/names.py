@@ -9,11 +9,14 @@ import re
 
 from ifthen.text.people.roles import is_role, stated_pronouns
 from ifthen.text.people.slots import is_used_as_verb, slot_weight
+from ifthen.text.words.chat import SPELLINGS, is_noise
 from ifthen.text.words.lexicon import (
     in_dictionary,
     is_given_name,
+    is_rare_word,
     is_thing_name,
     look_up,
+    name_group,
     plain,
 )
 from ifthen.text.words.lists import is_a, word_list
@@ -176,9 +179,15 @@ def _continues_in_lower_case(tokens: Tokens, first: int, index: int) -> bool:
 def _phrase_weight(tokens: Tokens, first: int, end: int) -> float:
     parts = tokens.all[first:end]
     head, last = parts[0], parts[-1]
+    if last.word == "claus":
+        return _ALWAYS
     if _listed(last.word, "ends-thing") or _listed(head.word, "opens-thing", "thing"):
         return _NEVER
-    if _listed(head.word, "title") or (head.is_initial and not last.is_initial):
+    if _listed("".join(part.word[0] for part in parts if part.is_initial), "thing"):
+        return _NEVER  # the U.S.
+    if _listed(head.word, "title") or (
+        head.is_initial and not (last.is_initial or _is_ordinary(last))
+    ):
         return _ALWAYS
     if is_given_name(head.word):
         # "Harry Potter" and "Victoria Park" are people only where a thing does not fit.
@@ -197,16 +206,28 @@ def _word_weight(tokens: Tokens, index: int) -> float:
         return _ALWAYS
     if _listed(word, "thing") or _listed(word + token.clitic, "thing") or len(word.strip(".")) < 2:
         return _NEVER
+    if is_noise(word) or is_a(word, "interjection") or word in SPELLINGS:
+        return _NEVER
     if tokens.is_capital(index):
-        return _capital_weight(token, word, opens=tokens.opens(index))
+        weight = _capital_weight(token, word, opens=tokens.opens(index))
+        is_exclaimed = tokens.opens(index) and tokens[index + 1].text in (",", "!", ".", ":")
+        is_addressed = any(
+            tokens[index + step].word in ("you", "your", "please") for step in (2, 3)
+        )
+        is_unknown = weight == _IF_POSSIBLE and not is_given_name(word)
+        return _UNLESS_OPPOSED if is_unknown and is_exclaimed and is_addressed else weight
     if _listed(word, "word-name"):
         return _NEVER if tokens.cased and token.entry.known else _IF_LIKELY
     if is_given_name(word):
-        return _UNLESS_OPPOSED if _listed(word, "place-name") else _USUALLY
-    if _is_ordinary(token) or _NOT_A_NAME.search(word):
+        is_doubtful = _listed(word, "place-name") or name_group(word) not in (
+            "feminine",
+            "masculine",
+        )
+        return (_IF_POSSIBLE if tokens.cased else _UNLESS_OPPOSED) if is_doubtful else _USUALLY
+    # Someone who uses capitals would have given a name one, so this is a slip or a rare word.
+    if tokens.cased or _is_ordinary(token) or _NOT_A_NAME.search(word):
         return _NEVER
-    # Someone who gives other names a capital would have given this one a capital too.
-    return _IF_NEEDED if tokens.cased else _IF_POSSIBLE
+    return _IF_LIKELY
 
 
 def _capital_weight(token: Token, word: str, *, opens: bool) -> float:
@@ -223,13 +244,17 @@ def _capital_weight(token: Token, word: str, *, opens: bool) -> float:
         return _KNOWN
     if is_a(word, "time") or is_role(word) or _listed(word, "abbreviation"):
         return _NEVER
-    if in_dictionary(word, "nationality"):
+    if in_dictionary(word.removesuffix("s"), "nationality") or in_dictionary(word, "nationality"):
+        return _NEVER
+    if opens and token.entry.form in ("ing", "past"):
         return _NEVER
     if is_thing_name(word) or _is_styled(token.text) or (opens and _is_coinage(word)):
         return _IF_NEEDED
     if token.entry.known:
         return _NEVER if opens else _IF_LIKELY
-    return _UNLESS_OPPOSED
+    if is_rare_word(word):
+        return _IF_NEEDED if opens else _IF_LIKELY
+    return _IF_POSSIBLE
 
 
 def _is_coinage(word: str) -> bool:
@@ -242,12 +267,14 @@ def _is_coinage(word: str) -> bool:
 def _is_styled(text: str) -> bool:
     """Tell "NASA" and "DoorDash" from "DeShawn" and "MacKenzie"."""
     inner = next((index for index in range(4, len(text)) if text[index].isupper()), None)
-    return text.isupper() or (inner is not None and look_up(text[:inner].lower()).known)
+    return (text.isupper() and text[1:] != "J") or (
+        inner is not None and look_up(text[:inner].lower()).known
+    )
 
 
 def _is_ordinary(token: Token) -> bool:
     """Tell whether a word has a use that is not a person's name."""
-    known = token.entry.known or is_role(token.word) or is_a(token.word, "time")
+    known = token.entry.known or is_role(token.word) or is_rare_word(token.word)
     return (known and not is_given_name(token.word)) or is_thing_name(token.word)
 
 

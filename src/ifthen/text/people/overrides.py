@@ -1,17 +1,21 @@
 """People whom the user names, and names that only the rest of a text gives away."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ifthen.errors import InputError
 from ifthen.knowledge import VARIABLES
+from ifthen.text.people.cases import case_at
 from ifthen.text.people.cast import Cast
 from ifthen.text.people.characters import Mention
 from ifthen.text.people.mentions import name, pronoun_at, role
 from ifthen.text.people.roles import is_role
-from ifthen.text.words.lexicon import look_up
+from ifthen.text.people.slots import PERSON, slot_weight
+from ifthen.text.words.lexicon import is_given_name, look_up
 from ifthen.text.words.lists import is_a, word_list
 from ifthen.text.words.mending import mend
+from ifthen.text.words.pronouns import HER, HIM
 from ifthen.text.words.tokens import Tokens
 
 People = Mapping[str, str] | Sequence[str]
@@ -88,6 +92,7 @@ def with_known_names(lines: Sequence[Tokens], found: _Found, labels: Sequence[st
     names = {
         word for word in names if word.lower() not in word_list("people", "title", "surname-first")
     }
+    names |= _word_names(lines, found)
     whole = []
     for tokens, mentions in zip(lines, found, strict=True):
         taken = {index for mention in mentions for index in range(mention.first, mention.end)}
@@ -110,6 +115,35 @@ def occurrences(tokens: Tokens, phrase: str) -> list[range]:
     ]
     is_word = len(wanted) == 1 and wanted[0].entry.known
     return [s for s in spans if is_word and tokens[s.start].text == wanted[0].text] or spans
+
+
+def _word_names(lines: Sequence[Tokens], found: _Found) -> set[str]:
+    """Find the Buck of "Buck had lost his job": a word that acts, before anyone to be "he"."""
+    for number, mentions in enumerate(found):
+        for mention in mentions:
+            root = mention.with_owners[-1]
+            if root.pronouns in (HIM, HER) and root.kind == "pronoun":
+                return _acting_words(lines, number, root.first)
+            if root.kind == "name":
+                return set()
+    return set()
+
+
+def _acting_words(lines: Sequence[Tokens], last_line: int, end: int) -> set[str]:
+    typed = Counter(token.text for tokens in lines for token in tokens.all)
+    is_theirs = case_at(lines[last_line], end) != "object"  # not "Work called him"
+    return {
+        token.text
+        for number, tokens in enumerate(lines[: last_line + 1])
+        for index, token in enumerate(tokens.all[: end if number == last_line else None])
+        if tokens.opens(index) and token.text.istitle() and not typed[token.word]
+        if (token.is_open_class or token.word == "may")
+        and not (token.entry.plural or is_role(token.word))
+        if tokens.has_verb_at(index + 1) and token.entry.form != "ing"
+        if typed[token.text] > 1
+        or is_given_name(token.word)
+        or (is_theirs and slot_weight(tokens, index, index + 1) >= PERSON)
+    }
 
 
 def _is_plain_word(tokens: Tokens, index: int) -> bool:

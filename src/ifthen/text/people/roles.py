@@ -19,6 +19,8 @@ def is_role(word: str) -> bool:
 def is_plural_role(word: str) -> bool:
     if word in word_list("people", "plural-role"):
         return True
+    if word in word_list("people", "not-role"):
+        return False
     if word.endswith("men"):
         return _is_singular_role(f"{word[:-3]}man")
     return not _is_singular_role(word) and any(map(_is_singular_role, singulars(word)))
@@ -41,7 +43,16 @@ def role_end(tokens: Tokens, first: int) -> int:
     """
     for index in range(first, first + _LONGEST):
         token = tokens[index]
-        if not token.is_open_class and token.word not in ("very", "other", "own", "only", "first"):
+        if token.word in word_list("people", "abbreviation") and index > first:
+            break
+        if not token.is_open_class and token.word not in (
+            "very",
+            "really",
+            "other",
+            "own",
+            "only",
+            "first",
+        ):
             if token.text == "," and index > first and _lists_adjectives(tokens, index):
                 continue
             break
@@ -56,16 +67,18 @@ def role_end(tokens: Tokens, first: int) -> int:
 def _is_singular_role(word: str) -> bool:
     if word in word_list("people", "role", "kin", "masculine", "feminine"):
         return word not in ("miss", "mr", "mrs", "ms", "sir")
+    if word in word_list("people", "not-role") or "-to-" in word:
+        return False
     if word.endswith(("keeper", "person", "woman", "worker", "ologist")):
         return True
     if "-" in word:
         return word.endswith("-year-old") or _is_singular_role(word.rpartition("-")[2])
-    return in_dictionary(word, "role") and word not in word_list("people", "not-role")
+    return in_dictionary(word, "role")
 
 
 def _acts_as_person(tokens: Tokens, index: int) -> bool:
     """Tell whether a group, or a noun such as "fan" or "server", is doing what only people do."""
-    noun = tokens[index].entry.noun
+    noun = tokens[index].entry.noun * ("-" not in tokens[index].word)
     is_group = noun in word_list("people", "group")
     if not (is_group or noun in word_list("people", "role-if-acting")):
         return False
@@ -81,11 +94,18 @@ def _is_head(tokens: Tokens, index: int) -> bool:
     entry = following.entry
     if f"{tokens[index - 1].word}-{token.entry.noun}" in word_list("people", "compound-thing"):
         return False  # a vacuum cleaner
-    if token.clitic or not following.is_open_class:
+    if token.clitic or not following.is_open_class or is_a(following.word, "after-noun"):
         return True
     if is_role(following.word):
         # "the police officer" goes on, but "the teacher coaches" does not
         return following.entry.form == "s" and not _verb_follows(tokens, index + 2)
+    if (
+        is_plural_role(token.word)
+        and token.word[-1] == "s"
+        and entry.noun
+        and not (entry.verb or entry.adjective or entry.adverb)
+    ):
+        return is_a(following.word, "time") or _is_recipient(tokens, index)  # the dentists office
     if not entry.noun or entry.form == "past" or is_plural_role(token.word):
         # "a patient young man"
         is_modifier = token.entry.adjective and entry.adjective and not (entry.verb or entry.adverb)
@@ -114,6 +134,8 @@ def _verb_follows(tokens: Tokens, index: int) -> bool:
 def _governor(tokens: Tokens, head: int) -> Token:
     """Return the word before the noun phrase that `head` is in."""
     for index in range(head - 1, head - _LONGEST, -1):
+        if tokens[index].clitic and tokens[index].text.islower():
+            return _governor(tokens, index)
         if tokens[index].is_possessive or is_a(tokens[index].word, "determiner"):
             return tokens[index - 1]
     return tokens[head - 1]

@@ -6,7 +6,7 @@ a place ("Paris thanked me"); a place preposition gives -2.5, which only a known
 
 from ifthen.text.people.roles import is_role
 from ifthen.text.words.lexicon import is_given_name, is_thing_name
-from ifthen.text.words.lists import is_a
+from ifthen.text.words.lists import is_a, word_list
 from ifthen.text.words.pronouns import PRONOUNS
 from ifthen.text.words.tokens import Tokens
 
@@ -15,7 +15,7 @@ _PLACE = -2.5
 _THING = -1.5
 _POSSIBLE = 0.5
 _LIKELY = 1.25
-_PERSON = 2.0
+PERSON = 2.0
 
 
 def slot_weight(tokens: Tokens, first: int, end: int) -> float:
@@ -58,8 +58,8 @@ def _after_preposition(tokens: Tokens, first: int, end: int) -> float:
     if _travels(tokens, first - 1):
         return _THING
     if is_a(tokens[first - 2].entry.verb, "addressing") and preposition in ("to", "with"):
-        return _PERSON
-    return _LIKELY if preposition == "with" else _POSSIBLE
+        return PERSON
+    return _LIKELY if preposition == "with" else _POSSIBLE * (preposition not in ("of", "as"))
 
 
 def _after_word(tokens: Tokens, first: int, end: int) -> float:
@@ -72,8 +72,13 @@ def _after_word(tokens: Tokens, first: int, end: int) -> float:
         return _LIKELY if is_given_name(partner.word) or partner.word in PRONOUNS else 0.0
     if before.word in ("last", "next", "this", "early") and is_a(tokens[first].word, "time"):
         return _PLACE
-    if is_a(verb, "personal-object"):
-        return _PERSON
+    is_owned = tokens[first - 2].is_possessive and (
+        is_role(before.word) or before.word in word_list("people", "animal")
+    )
+    if is_a(verb, "personal-object") or (
+        (is_owned or before.word == "named") and tokens.is_capital(first)
+    ):
+        return PERSON
     has_object = is_a(following.word, "determiner") or following.is_possessive
     if verb and has_object and not is_a(tokens[end + 1].word, "time"):
         return _LIKELY  # the first of two objects
@@ -95,12 +100,16 @@ def _before(tokens: Tokens, first: int, end: int) -> float:
         return _LIKELY if is_given_name(partner) or partner in PRONOUNS else 0.0
     if is_a(before.word, "preposition") and not is_a(before.word, "subordinator"):
         return 0.0  # In "tickets to Coachella sold out", the verb is not Coachella's.
-    if tokens.has_verb_at(end):
+    is_compound = (
+        following.entry.plural and before.entry.verb and not is_a(before.entry.verb, "reporting")
+    )
+    if tokens.has_verb_at(end) and not is_compound:
         return _as_subject(tokens, tokens.after_adverbs(end))
     if is_a(before.word, "auxiliary") and following.entry.form in ("base", "ing"):
         return _LIKELY  # is hope coming
     if before.entry.verb or is_a(before.word, "auxiliary"):
-        return 0.0
+        is_gift = is_a(before.entry.verb, "giving")
+        return _THING if following.entry.plural and not is_gift else 0.0
     modifies = following.entry.noun and not is_a(following.word, "time")
     return _THING / 2 if modifies or following.text[:1].isdigit() else 0.0
 
@@ -112,10 +121,10 @@ def _as_subject(tokens: Tokens, index: int) -> float:
         passive = is_a(verb.word, "copula") and main.entry.form == "past"
         needs = "personal-object" if passive else "personal-subject"
         if is_a(main.entry.verb, needs) or is_a(main.word, "feeling"):
-            return _PERSON
+            return PERSON
         return _POSSIBLE if is_a(verb.word, "copula") and main.entry.form != "ing" else _LIKELY
     if is_a(verb.entry.verb, "personal-subject"):
-        return _PERSON
+        return PERSON
     # A form in -s may be a plural noun: "Rose petals".
     return _POSSIBLE if verb.entry.plural else _LIKELY
 

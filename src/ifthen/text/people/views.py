@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from ifthen.knowledge import VARIABLES
 from ifthen.text.people.antecedents import names_things
 from ifthen.text.people.characters import Character, Mention, Person
+from ifthen.text.people.roles import is_role
 from ifthen.text.people.stretches import Analysed, Stretch, joined
 from ifthen.text.people.wording import Variables, write_event, write_prompt, write_reading
 from ifthen.text.words.pronouns import ME, US, YOU
@@ -119,7 +120,10 @@ def view(
         write_prompt(text, shown),
         people,
         cast,
-        any(names_things(text.tokens, index) for span in text.spans for index in span),
+        any(
+            names_things(text.tokens, i) and not is_role(text.tokens[i].word)
+            for i in chain(*text.spans)
+        ),
         write_reading([*before, text], variables),
         variables.get(text.speaker),
         variables.get(text.listener),

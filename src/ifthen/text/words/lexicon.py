@@ -95,12 +95,15 @@ def is_given_name(word: str) -> bool:
 
 @lru_cache(maxsize=32768)
 def name_group(word: str) -> str:
-    """Return "feminine", "masculine" or "either" for a given name, and otherwise ""."""
+    """Return "feminine", "often-feminine", "either" and so on for a given name, or else ""."""
     word = plain(word).partition("-")[0]
     if word in word_list("people", "unisex"):
         return "either"
     for group in ("feminine", "masculine"):
         if word in word_list("people", f"{group}-name") or in_sorted(word, "given-names", group):
+            return group
+    for group in ("often-feminine", "often-masculine"):
+        if in_sorted(word, "given-names", group):
             return group
     is_also_word = word in word_list("people", "word-name", "place-name")
     return "either" if is_also_word or in_sorted(word, "given-names", "either") else ""
@@ -134,7 +137,11 @@ def singulars(word: str) -> Iterator[str]:
 
 
 def _is_prefix(part: str) -> bool:
-    return part in ("co", "e", "ex", "re") or (look_up(part).known and not is_given_name(part))
+    return (
+        len(part) == 1
+        or part in ("co", "ex", "re")
+        or (look_up(part).known and not is_given_name(part))
+    )
 
 
 def read_verb(word: str) -> tuple[str, str]:

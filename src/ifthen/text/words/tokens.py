@@ -225,7 +225,8 @@ def _may_be_chat(text: str, typed: str, start: int) -> bool:
     if text[start - 1 : start] in ("'", "/", "."):
         return False
     opens = start == 0 or (text[start - 2 : start] in (". ", "! ", "? ") and text[start - 3] != "r")
-    return opens or typed.islower() or (len(typed) > 2 and typed.isupper())
+    is_short_form = "'" in SPELLINGS.get(typed.lower(), "")
+    return opens or is_short_form or typed.islower() or (len(typed) > 2 and typed.isupper())
 
 
 def _is_cased(tokens: list[Token]) -> bool:
