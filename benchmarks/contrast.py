@@ -1,41 +1,49 @@
-"""The share of minimal pairs in which a tail scores higher after the sentence that it fits.
+"""The share of small contests that a model gets right, by `log_prob` and by `plausibility`.
 
-    python benchmarks/contrast.py PAIRS [--model M]
+    python benchmarks/contrast.py CASES [--model M]
 
-PAIRS is JSON Lines with `a`, `b`, `relation`, `tail` and `kind`. The tail fits `a`.
+CASES is JSON Lines with `kind` and `relation`. A minimal pair has `a`, `b` and a `tail` that fits
+`a`. A case of meaning has a `text`, a `right` and a `wrong` tail, and perhaps `about` and `context`.
 """
 
 import argparse
 import json
-import sys
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
 import ifthen
 
-TARGET = 0.85
+MEASURES = ("log_prob", "plausibility")
+
+
+def contestants(case):
+    if "a" in case:
+        return [(case[side], case["tail"]) for side in "ab"]
+    return [(case["text"], case[side]) for side in ("right", "wrong")]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("pairs", type=Path)
+    parser.add_argument("cases", type=Path)
     parser.add_argument("--model")
     arguments = parser.parse_args()
 
-    reasoner = ifthen.load(arguments.model)
-    by_kind = defaultdict(list)
-    for pair in map(json.loads, arguments.pairs.read_text(encoding="utf-8").splitlines()):
-        a, b = (reasoner.score(pair[side], pair["relation"], pair["tail"]) for side in "ab")
-        by_kind[pair["kind"]].append(a.log_prob > b.log_prob)
-        if a.log_prob <= b.log_prob:
-            print(f"wrong by {b.log_prob - a.log_prob:.2f}: {pair['a']} -> {pair['tail']}")
-    for kind, results in sorted(by_kind.items()):
-        print(f"{kind:16} {sum(results)} of {len(results)}")
-    share = fmean(result for results in by_kind.values() for result in results)
-    print(f"{reasoner.name}: {share:.1%} in the right order (target: {TARGET:.0%})")
-    return int(share < TARGET)
+    reasoner, marks = ifthen.load(arguments.model), defaultdict(list)
+    for case in map(json.loads, arguments.cases.read_text(encoding="utf-8").splitlines()):
+        view = {name: case.get(name) for name in ("about", "context")}
+        better, worse = (
+            reasoner.score(t, case["relation"], tail, **view) for t, tail in contestants(case)
+        )
+        won = [getattr(better, name) > getattr(worse, name) for name in MEASURES]
+        for kind in case["kind"], "all":
+            marks[kind].append(won)
+        if not all(won):
+            print("lost", won, *contestants(case))
+    for kind, rows in sorted(marks.items()):
+        shares = (f"{name} {fmean(of):.1%}" for name, *of in zip(MEASURES, *rows, strict=True))
+        print(f"{kind:16} {len(rows):4} cases:", ", ".join(shares))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -6,7 +6,6 @@ No public text is committed. A verdict names its text by a digest, and is joined
 """
 
 import csv
-import gzip
 import json
 import sys
 from collections import defaultdict
@@ -14,6 +13,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
+
+from verdict_texts import json_lines, verdict_rows
 
 from ifthen import Question
 from ifthen.datasets.questions import read_questions
@@ -54,7 +55,7 @@ def e_care(data: Path) -> list[list[Row]]:
         Question(
             row["premise"], row["ask-for"], [row["hypothesis1"], row["hypothesis2"]], row["label"]
         )
-        for row in _json_lines(data / "e-care/train.jsonl.gz")
+        for row in json_lines(data / "e-care/train.jsonl.gz")
     ]
     tables = [[row for q in part for row in _verdicts(q)] for part in _parts(questions, 2_000, 3)]
     for rows in tables:
@@ -104,12 +105,13 @@ def _lemmas(text: str) -> frozenset[str]:
     return frozenset(map(base_form, content_words(text)))
 
 
-def _json_lines(path: Path) -> list[Row]:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        return [json.loads(line) for line in file]
-
-
-TABLES = {"socialiqa": social_iqa, "ecare": e_care, "atomic": atomic, "atomic2020": atomic2020}
+TABLES = {
+    "socialiqa": social_iqa,
+    "ecare": e_care,
+    "atomic": atomic,
+    "atomic2020": atomic2020,
+    "verdicts": verdict_rows,
+}
 
 
 def main(data: Path, output: Path, *names: str) -> None:

@@ -7,9 +7,12 @@ import torch
 from safetensors import SafetensorError
 
 import ifthen
+from ifthen.models.compact.packing import pack_tails, pack_texts
 from ifthen.models.folder import event_digest, read_training_events
+from ifthen.models.loading import open_model
 from ifthen.training import loop, run
 from ifthen.training.architectures import ARCHITECTURES, BANDED
+from ifthen.training.compact.adapting import load_parts
 from ifthen.training.compact.learner import CompactLearner
 from ifthen.training.progress import Observer
 from ifthen.training.request import Request
@@ -58,20 +61,21 @@ def test_excluded_events_are_not_trained_on(train, tmp_path):
     assert read_training_events(tmp_path / "model") == set(map(event_digest, kept))
 
 
-def test_contrast_widens_the_gap_between_events(train, tmp_path):
-    def gap(contrast):
-        assert train("--epochs", 30, "--contrast", contrast, output=str(contrast)).code == 0
-        model = ifthen.load(tmp_path / str(contrast), threads=1).model
-        own = [
-            ifthen.Triple(event, relation, tail)
-            for event, answers in toy.GRAPH.items()
-            for relation, tails in answers.items()
-            for tail in tails
-        ]
-        others = [ifthen.Triple(event, t.relation, t.tail) for t in own for event in toy.GRAPH]
-        return sum(model.score(own)) - sum(model.score(others)) / len(toy.GRAPH)
+def test_contrast_marks_down_a_tail_that_was_written_for_another_event(
+    train, toy_triples, tmp_path
+):
+    def check(contrast):
+        options = ["--epochs", 1, "--batch-size", 4, "--contrast", contrast, *[toy_triples] * 100]
+        assert train(*options, output=str(contrast)).code == 0
+        network, tokenizer, vocabulary = load_parts(open_model(tmp_path / str(contrast)))
+        texts = pack_texts([tokenizer.reading("PersonX runs a marathon")], [[]], "cpu")
+        tails = [(1, vocabulary.encode("xReact", tail)) for tail in ("tired", "guilty")]
+        packed = pack_tails([tails], "cpu")
+        states, queries = (x[packed.step_nodes] for x in network.decoder(packed, network(texts)[0]))
+        own, other = network.decoder.ending(states, queries, packed.step_words)[:, 1].tolist()
+        return own - other
 
-    assert gap(1) > gap(0)
+    assert check(1) > abs(check(0)) + 1
 
 
 def test_the_seed_decides_the_weights(train, tmp_path):

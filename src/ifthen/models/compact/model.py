@@ -18,6 +18,7 @@ from ifthen.models.folder import Manifest, damaged
 from ifthen.models.protocol import Candidate, Generation
 from ifthen.models.search import Floats, Found
 from ifthen.models.stepwise import as_trained, rows_per_prompt, uniform_numbers
+from ifthen.text.tails import clean_tail
 
 # Memory for one batch is bounded by its decoder rows and by its texts' pieces.
 _ROWS = 600
@@ -95,7 +96,7 @@ class CompactModel:
         texts = []
         for triple in triples:
             ids, marks = self._tokenizer.reading(triple.event)
-            tail = self._tokenizer.tail(triple.relation, as_trained(triple.tail))
+            tail = self._tokenizer.tail(triple.relation, clean_tail(triple.tail, triple.relation))
             texts.append(Pieces(ids + tail, marks + [Mark.TAIL] * len(tail)))
         return list(self._read(texts, "critic", 1)[:, 0].tolist())
 

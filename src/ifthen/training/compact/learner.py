@@ -1,7 +1,7 @@
 """The compact network's batches, losses and learning rates."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -27,6 +27,8 @@ LEARNING_RATE = 1.2e-3
 _GENUINE_WEIGHT = 1.0
 _VERDICT_WEIGHT = 2.0
 _CRITIC_WEIGHT = 6.0
+
+_STRICTNESS_WITH_VERDICTS = (0.5, 2.0)
 
 Batch = Sequence[Lesson]
 
@@ -62,6 +64,9 @@ class CompactLearner:
         self._learning_rate = learning_rate
         self._batch_size = batch_size
         self._contrast = _GENUINE_WEIGHT if contrast is None else contrast
+        self._has_verdicts = any(lesson.verdicts for lesson in train)
+        if self._has_verdicts:
+            self.network.config = replace(self.network.config, strictness=_STRICTNESS_WITH_VERDICTS)
         self._train = train
         known = [{a: n for a, n in lesson.tails.items() if a[0] in relations} for lesson in dev]
         self._dev = [
@@ -113,13 +118,15 @@ class CompactLearner:
         for lesson in batch:
             answers = lesson.tails.keys() | lesson.genuine.keys() | lesson.verdicts.keys()
             lists.append([])
+            # With no judge, a check that one taught earlier must still learn to pass the new tails.
+            judged = lesson.verdicts if self._has_verdicts else lesson.genuine
             for answer in sorted(answers):
                 words = self.vocabulary.encode(*answer)
                 lists[-1].append((self.relations.index(answer[0]), words[:longest]))
                 weight = lesson.tails.get(answer, 0)
                 # A long tail is cut, not dropped: its first words are what a search needs.
                 ends = len(words) <= longest
-                marks = [_sign(of.get(answer)) * ends for of in (lesson.genuine, lesson.verdicts)]
+                marks = [_sign(of.get(answer)) * ends for of in (lesson.genuine, judged)]
                 targets.append([weight, weight * ends, *marks])
         tails = pack_tails(lists, device)
         weights, end_weights, genuine, verdicts = (

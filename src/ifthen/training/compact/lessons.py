@@ -7,7 +7,7 @@ from itertools import chain
 
 from ifthen.errors import InputError
 from ifthen.knowledge import NONE, Triple
-from ifthen.models.stepwise import as_trained
+from ifthen.text.tails import clean_tail
 from ifthen.training.compact.examples import TailNormalizer, restore_none_counts
 from ifthen.training.data import TrainingSet
 from ifthen.training.verdicts import Verdict
@@ -60,7 +60,7 @@ def _written(triples: Iterable[Triple], normalizer: TailNormalizer) -> list[Less
 def _judged(verdicts: Sequence[Verdict], normalizer: TailNormalizer) -> list[Lesson]:
     marks: defaultdict[str, dict[Answer, bool]] = defaultdict(dict)
     for reading, relation, tail, right in verdicts:
-        marks[reading][relation, as_trained(tail)] = right
+        marks[reading][relation, clean_tail(tail, relation) or NONE] = right
     return [
         Lesson(
             reading,

@@ -13,7 +13,7 @@ _OTHER_TIME = {"xNeed": "xWant", "isAfter": "isBefore", "xReason": "Causes"}
 _OTHER_PERSON = {"xEffect": "oEffect", "xReact": "oReact", "xWant": "oWant"}
 _CONTRARY = {"Desires": "NotDesires", "HinderedBy": "isAfter"}
 _OPPOSITES = """
-    pass/fail win/lose gain/lose find/lose save/waste succeed/fail catch/miss accept/refuse
+    pass/fail win/lose save/waste catch/miss accept/refuse
     buy/sell love/hate like/dislike remember/forget start/stop open/close stay/leave help/hurt
     hire/fire praise/scold thank/blame laugh/cry smile/frown agree/argue reward/punish fix/break
     happy/sad glad/upset proud/ashamed calm/nervous relieved/worried excited/bored grateful/angry

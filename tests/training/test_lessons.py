@@ -1,0 +1,116 @@
+import json
+from random import Random
+
+import pytest
+
+import ifthen
+from ifthen.training.compact.lessons import Lesson
+from ifthen.training.compact.negatives import Spoiler
+from ifthen.training.compact.paraphrases import paraphrases
+from ifthen.training.compact.rewriting import other_views
+from ifthen.training.data import load_training_set
+from ifthen.training.request import Request
+
+ROW = {
+    "context": "Ana was late.\nThe bus had gone.",
+    "event": "Bo drove her to work.",
+    "about": "Ana",
+    "xWant": ["to thank Bo"],
+}
+
+
+def written(path, *rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def test_natural_text_is_learnt_as_infer_will_read_it(tmp_path):
+    verdict = {name: ROW[name] for name in ("context", "event", "about")}
+    verdict |= {"relation": "xwant", "tail": "to fire Bo", "label": 0}
+    request = Request(
+        train=(written(tmp_path / "train.jsonl", ROW),),
+        verdicts=(written(tmp_path / "verdicts.jsonl", verdict),),
+        output=tmp_path / "model",
+    )
+    data = load_training_set(request, None, needs_dev=False, as_readings=True)
+    reading = "PersonX was late\nThe bus had gone\nPersonY drove PersonX to work"
+    assert list(data.train) == [ifthen.Triple(reading, "xWant", "to thank PersonY")]
+    assert data.verdicts == [(reading, "xWant", "to fire PersonY", False)]
+
+
+def test_a_model_that_cannot_use_a_view_says_so(cli, tmp_path):
+    data = written(tmp_path / "train.jsonl", ROW)
+    finished = cli("train", "--arch", "most-frequent", "--train", data, "--output", tmp_path / "m")
+    assert finished.code == 2 and "'about'" in finished.stderr
+
+
+def test_a_label_that_is_no_verdict_is_refused(cli, toy_triples, toy_bert, tmp_path):
+    row = {"event": "PersonX runs", "relation": "xReact", "tail": "fit", "label": 2}
+    options = ["--verdicts", written(tmp_path / "v.jsonl", row), "--output", tmp_path / "m"]
+    finished = cli(
+        "train", "--arch", "compact", "--base", toy_bert, "--train", toy_triples, *options
+    )
+    assert finished.code == 2 and "line 1: The label '2'" in finished.stderr
+
+
+def test_verdicts_overturn_what_the_graph_taught(cli, toy_model, toy_triples, tmp_path):
+    event = "PersonX runs a marathon"
+    rows = [
+        {"event": event, "relation": "xReact", "tail": tail, "label": label}
+        for tail, label in [("tired", 0), ("proud", 1)]
+    ]
+    options = ["--verdicts", written(tmp_path / "v.jsonl", *rows), "--epochs", 40, "--threads", 1]
+    adapted = tmp_path / "adapted"
+    assert (
+        cli(
+            "train", "--from", toy_model, "--train", toy_triples, "--output", adapted, *options
+        ).code
+        == 0
+    )
+    before, after = (ifthen.load(folder, threads=1) for folder in (toy_model, adapted))
+    assert [r.infer(event, k=1).relations["xReact"].tails[0].text for r in (before, after)] == [
+        "tired",
+        "proud",
+    ]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        ("xWant", "to study"),  # the wrong side in time
+        ("oReact", "sad"),  # the wrong person
+        ("xReact", "happy"),  # the opposite
+        ("xEffect", "fails the exam"),  # an echo
+        ("xEffect", "passes the exam"),
+        ("xNeed", "to get a plan"),  # a stock phrase
+        ("xReact", "full"),  # another event's tail
+    ],
+)
+def test_each_kind_of_wrong_answer_is_made_up(wrong):
+    answers = [("xNeed", "to study"), ("xReact", "sad"), ("xEffect", "cries"), ("xWant", "to cry")]
+    lesson = Lesson("PersonX failed the exam", dict.fromkeys(answers, 1))
+    other = Lesson("PersonX eats", {("xReact", "full"): 1, ("oReact", "glad"): 1})
+    made = Spoiler([lesson, other]).spoil(lesson, other, 5_000, Random(0))
+    assert wrong in made and not set(made) & set(answers)
+
+
+def test_other_views_part_the_variable_from_the_word_order():
+    tails = {("xReact", "strict"): 1, ("oWant", "to sue PersonX"): 1}
+    mirrored = {("oReact", "strict"): 1, ("xWant", "to sue PersonY"): 1}
+    assert other_views("PersonX fires PersonY", tails) == [
+        ("PersonY fires PersonX", mirrored),
+        ("PersonX is fired by PersonY", mirrored),
+        ("PersonY is fired by PersonX", tails),
+    ]
+
+
+def test_needs_and_wants_are_reworded_only_for_relations_that_are_taught():
+    tails = {("xNeed", "to have a car"): 1, ("xWant", "to wash the car"): 1}
+    found = {
+        a for seed in range(9) for a in paraphrases(tails, ["isBefore", "HinderedBy"], Random(seed))
+    }
+    assert found == {
+        ("isBefore", "PersonX washes the car"),
+        ("HinderedBy", "PersonX doesn't have a car"),
+    }
+    assert not paraphrases(tails, ["xNeed", "xWant"], Random(0))
