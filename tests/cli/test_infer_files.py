@@ -139,7 +139,7 @@ def test_the_text_column_is_found_or_the_candidates_listed(infer):
         ("Al won.", ["--resume"], "--resume needs --output"),
         ("Al won.", ["--workers", "0"], "--workers must be"),
         ("Al won.", ["--encoding", "klingon"], "Unknown encoding"),
-        ("Al won.\t1\nBo lost.\t0\n", [], "add a header row"),
+        ("Al won.\tBo ran.\nBo lost.\tAl sat.\n", [], "'column 1', 'column 2'"),
     ],
 )
 def test_an_unusable_call_writes_nothing(infer, tmp_path, content, arguments, message):

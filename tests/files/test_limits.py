@@ -105,3 +105,39 @@ def test_a_workbook_cannot_multiply_xml_entities(tmp_path):
 
 def test_too_many_columns_are_refused(save):
     assert "16,384 columns" in read_capped(save("text" + ",x" * 20_000))
+
+
+def workbook_with(folder, part, before, addition):
+    write_table(folder / "plain.xlsx", ["text"], [["Al won."]])
+    with (
+        zipfile.ZipFile(folder / "plain.xlsx") as plain,
+        zipfile.ZipFile(folder / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as changed,
+    ):
+        for name in plain.namelist():
+            xml = plain.read(name).decode()
+            changed.writestr(name, xml.replace(before, addition + before) if part in name else xml)
+    return folder / "t.xlsx"
+
+
+@pytest.mark.parametrize(
+    ("count", "limit"), [(600_000, "500,000 XML tags"), (5_000_000, "200 times")]
+)
+@pytest.mark.parametrize(
+    ("part", "before", "tag"),
+    [("sheet1", "</row></sheetData>", "<c/>"), ("styles", "</cellXfs>", "<xf/>")],
+)
+def test_a_small_workbook_of_countless_tags_is_refused(tmp_path, part, before, tag, count, limit):
+    assert limit in read_capped(workbook_with(tmp_path, part, before, tag * count), megabytes=300)
+
+
+def test_formatting_in_the_last_column_costs_nothing(tmp_path):
+    stray = "".join(f'<row r="{n}"><c r="XFD{n}" s="0"/></row>' for n in range(3, 30_000))
+    path = workbook_with(tmp_path, "sheet1", "</sheetData>", stray)
+    assert read_capped(path, megabytes=300) == [[2, None]]
+
+
+def test_a_small_parquet_file_of_countless_values_is_refused(tmp_path):
+    values = pyarrow.repeat(pyarrow.scalar(0, pyarrow.int8()), 9_000_000)
+    lists = pyarrow.ListArray.from_arrays([0, len(values)], values)
+    pyarrow.parquet.write_table(pyarrow.table({"text": ["Al won."], "v": lists}), tmp_path / "t")
+    assert "200 times its size" in read_capped(tmp_path / "t", megabytes=2000)

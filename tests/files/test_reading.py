@@ -12,6 +12,7 @@ import pytest
 from ifthen.errors import InputError
 from ifthen.files.reading import read_table
 from ifthen.files.text import open_text, read_text
+from ifthen.files.writing import write_table
 
 CLEAN = 'id,text\n007,"Zoë won, at last."\n2,Al lost.\n'
 ROWS = [{"id": "007", "text": "Zoë won, at last."}, {"id": "2", "text": "Al lost."}]
@@ -213,3 +214,82 @@ def test_plain_text_comes_as_lines_or_whole(save):
     assert read_text(path, limit=20) == "One.\n\nTwo é."
     with pytest.raises(InputError, match="limit of 5 characters"):
         read_text(path, limit=5)
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_stray_windows_bytes_spare_the_utf8_around_them(save, read, mark):
+    content = "text\nÃ© is Zoë’s\n".encode() + "Zoë".encode() + b"\x92s caf\xe9\n"
+    assert read(save(mark + content)) == [{"text": "Ã© is Zoë’s"}, {"text": "Zoë’s café"}]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.txt", "t.xlsx"])
+@pytest.mark.parametrize(
+    "first", ["Sam overslept", "Thanks", "Sam comments", "Sadly,Sam overslept"]
+)
+def test_a_first_sentence_is_no_header(tmp_path, read, first, name):
+    lines = [first, "Then,Maria missed the bus", "Finally,Kim won the race"]
+    write_table(tmp_path / "t.xlsx", lines[:1], [[line] for line in lines[1:]])
+    for text in ("t.csv", "t.txt"):
+        (tmp_path / text).write_text(
+            "\n".join(lines if text == "t.txt" else map(json.dumps, lines))
+        )
+    assert read(tmp_path / name, ["text"], lines="text") == [{"text": line} for line in lines]
+
+
+@pytest.mark.parametrize("separator", ",\t;")
+@pytest.mark.parametrize("ids", [("1", "2"), ("u1", "u2"), ("sad", "glad"), ("post", "comment")])
+def test_a_first_row_like_the_others_is_no_header(save, read, ids, separator):
+    rows = list(zip(ids, ["Sam overslept", "Maria missed the bus"], strict=True))
+    path = save("".join(separator.join(row) + "\n" for row in rows))
+    assert [tuple(row.values()) for row in read(path, ["text"], lines="text")] == rows
+
+
+@pytest.mark.parametrize(
+    "header", ["Utterance", "Customer comment", "Open Answers", "my_col", "Q3", "0", "phrasing"]
+)
+def test_a_column_may_have_a_name_that_is_not_expected(save, read, header):
+    path = save(f"{header}\nSam overslept\nAl won.\n")
+    assert read(path, ["text"], lines="text") == [{header: "Sam overslept"}, {header: "Al won."}]
+
+
+def test_a_first_row_in_doubt_is_kept_and_the_option_is_named(save, read, caplog):
+    path = save("Kommentar\nSam overslept\n")
+    assert read(path, ["text"], lines="text") == [{"text": "Kommentar"}, {"text": "Sam overslept"}]
+    assert "`column=`" in caplog.text
+    assert read(path, ["Kommentar"], lines="text") == [{"Kommentar": "Sam overslept"}]
+
+
+@pytest.mark.parametrize("again", [CLEAN, "\ufeff" + CLEAN, CLEAN.replace("id,text", "ID,Text")])
+def test_files_that_were_joined_have_one_header(save, read, caplog, again):
+    assert read(save(CLEAN + again * 2)) == ROWS * 3
+    assert caplog.text.count("repeats its header in line 4") == 1
+
+
+def test_a_triple_of_column_words_is_no_header(save):
+    path = save("dog\tHasA\tfur\nhead\tAntonym\ttail\n", "t.tsv")
+    columns = {"event": ["head"], "relation": [], "tail": []}
+    with read_table(path, columns=columns, headerless=True) as table:
+        assert [row.cells[0] for row in table] == ["dog", "head"]
+
+
+def test_a_workbooks_errors_and_unsaved_formulas_are_not_text(tmp_path, read):
+    workbook = openpyxl.Workbook()
+    for row in [["text", "note"], ['="Bo "&"ran."'], ["#N/A"], ["Al won.", "#REF!"], ["Cy.", "=1"]]:
+        workbook.active.append(row)
+    workbook.save(tmp_path / "t.xlsx")
+    unsaved, error, *good = read(tmp_path / "t.xlsx")
+    assert unsaved[0] == 2 and "no saved value" in unsaved[1]
+    assert error == (3, "A cell holds the error #N/A.")
+    assert good == [{"text": "Al won.", "note": "#REF!"}, {"text": "Cy.", "note": None}]
+
+
+@pytest.mark.parametrize("header", ["text", "comment"])
+def test_a_visible_sheet_is_preferred(tmp_path, read, header):
+    workbook = openpyxl.Workbook()
+    hidden, visible = workbook.active, workbook.create_sheet()
+    hidden.sheet_state = "hidden"
+    for sheet, rows in ((hidden, ["text", "Old draft."]), (visible, [header, "Al won."])):
+        for row in rows:
+            sheet.append([row])
+    workbook.save(tmp_path / "t.xlsx")
+    assert read(tmp_path / "t.xlsx", lines="text") == [{header: "Al won."}]

@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-import time
+import zipfile
 
 import openpyxl
 import pyarrow.parquet
@@ -72,12 +72,13 @@ def test_parquet_types_follow_every_row_group(tmp_path, monkeypatch):
     }
 
 
-def test_a_workbook_does_not_depend_on_the_time(tmp_path, monkeypatch):
+def test_a_workbook_does_not_depend_on_the_time(tmp_path):
     write_table(tmp_path / "a.xlsx", ["text"], [["Al won."]])
-    monkeypatch.setattr(time, "localtime", lambda *_: time.gmtime(10**9))
     write_table(tmp_path / "b.xlsx", ["text"], [["Al won."]])
     assert (tmp_path / "a.xlsx").read_bytes() == (tmp_path / "b.xlsx").read_bytes()
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").properties.modified.year == 1980
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
+        assert {member.date_time[0] for member in archive.infolist()} == {1980}
 
 
 def test_json_is_strict_and_gzip_is_repeatable(tmp_path):
@@ -146,3 +147,14 @@ def test_a_stopped_export_leaves_no_temporary_file(tmp_path, toy_triples, name, 
     command = [sys.executable, "-c", stopping, "graph", "export", "--output", out / name]
     finished = subprocess.run(command, env={**os.environ, "TMPDIR": str(out)}, capture_output=True)
     assert (finished.returncode, finished.stderr, list(out.iterdir())) == (128 + stop, b"", [])
+
+
+def test_dates_before_excels_calendar_are_written_as_text(tmp_path, read):
+    days = [
+        datetime.date(1850, 1, 2),
+        datetime.datetime(1900, 1, 1),
+        datetime.datetime(2020, 1, 2, 3),
+    ]
+    write_table(tmp_path / "t.xlsx", ["id"], [[day] for day in [*days, datetime.time(9, 30)]])
+    written = [row["id"] for row in read(tmp_path / "t.xlsx")]
+    assert written == ["1850-01-02", "1900-01-01T00:00:00", days[2], datetime.time(9, 30)]

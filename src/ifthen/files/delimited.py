@@ -2,25 +2,24 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, repeat
 from operator import itemgetter
 
-from ifthen.files.formulas import may_be_guarded, unguard
 from ifthen.files.header import (
-    PREVIEW_ROWS,
     Expected,
-    find_header,
+    commonest,
     find_named_header,
     fit,
     looks_like_names,
-    name_columns,
+    stands_out,
+    take_header,
 )
 from ifthen.files.limits import MAX_ROW_CHARACTERS, row_too_long
-from ifthen.files.table import Record, Table
+from ifthen.files.table import PREVIEW_ROWS, Record, Table
 from ifthen.files.text import Text
+from ifthen.files.values import may_be_guarded, unguard
 
 _BLOCK_LINES = 64
 _SEPARATORS = "\t,;|"  # on a tie the first wins: prose has commas, but seldom tabs
@@ -47,30 +46,17 @@ def read_delimited(text: Text, suffix: str, expected: Expected) -> Table:
     if head and (hint := _EXCEL_HINT.match(head[0][1])) and hint[1] not in '" \r':
         head, separators = head[1:], hint[1]
     dialect = _sniff(head, separators, suffix in _TABLE_SUFFIXES, expected)
-    columns: tuple[str, ...] = (expected.lines or "column 1",)
-    header: tuple[str, ...] = ()
     if dialect is None:
-        kind, records = "lines", plain_lines(chain(head, rest), text.max_row)
-    else:
-        kind = "tsv" if dialect.separator == "\t" else "csv"
-        dialect = replace(dialect, max_row=text.max_row)
-        rows = _sample(head, dialect)
-        position = find_header(rows, expected)
-        columns, header = name_columns(rows, position, expected, text.name)
-        if position is not None:
-            head = [line for line in head if line[0] >= rows[position].line]
-        records = _records(chain(head, rest), dialect, len(columns))
-        records = islice(records, int(position is not None), None)
-    preview = list(islice(records, PREVIEW_ROWS))
-    return Table(
-        name=text.name,
-        format=kind,
-        columns=columns,
-        header=header,
-        preview=preview,
-        records=chain(preview, records),
-        progress=text.progress,
-    )
+        lines = plain_lines(chain(head, rest), text.max_row)
+        return Table(text.name, "lines", (expected.lines or "column 1",), (), lines, text.progress)
+    dialect = replace(dialect, max_row=text.max_row)
+    rows = _sample(head, dialect)
+    columns, header, start = take_header(rows, expected, text.name)
+    if start:
+        head = [line for line in head if line[0] >= rows[start - 1].line]
+    records = islice(_records(chain(head, rest), dialect, len(columns)), min(start, 1), None)
+    kind = "tsv" if dialect.separator == "\t" else "csv"
+    return Table(text.name, kind, columns, header, records, text.progress)
 
 
 def _head(lines: Lines) -> list[tuple[int, str]]:
@@ -94,12 +80,14 @@ def _sample(head: Sequence[tuple[int, str]], dialect: _Dialect) -> list[Record]:
 def _sniff(
     head: Sequence[tuple[int, str]], separators: str, named_as_table: bool, expected: Expected
 ) -> _Dialect | None:
-    """Choose the separator that best reveals the expected header, or else the most even rows."""
+    """Choose the separator that best reveals the expected header, or else the most even rows.
+
+    The sniffers of csv and CleverCSV know no header, and are misled by the commas of sentences.
+    """
     ranked: list[tuple[tuple[int, float], _Dialect]] = []
     for separator in separators:
         rows = _sample(head, _Dialect(separator, spaced=True))
-        widths = Counter(len(row.cells) for row in rows)
-        width = max(widths, key=lambda width: (widths[width], width), default=0)
+        width = commonest(len(row.cells) for row in rows)
         named = find_named_header(rows, expected)
         top = rows[named[0]] if named else next((r for r in rows if len(r.cells) == width), None)
         if top is None or len(top.cells) == 1:
@@ -116,8 +104,8 @@ def _sniff(
             elif named_as_table:
                 is_table = bool(named) or (evenness > 0.5 and not (is_prose and spaced))
             else:
-                is_table = (bool(named) and not spaced) or (evenness > 0.5 and not is_prose)
-                is_table = is_table and (bool(named) or len(rows) > 1)
+                has_header = evenness > 0.5 and len(rows) > 1 and not is_prose and stands_out(below)
+                is_table = (bool(named) and not spaced) or has_header
             if not is_table:
                 continue
         if named or evenness > 0.5 or not expected.lines:

@@ -1,18 +1,29 @@
 """Which row of a table is its header, and what its columns are called."""
 
+import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ifthen.errors import InputError
 from ifthen.files.limits import check_width
-from ifthen.files.table import Record, cell_text
+from ifthen.files.table import Record, cell_text, listed
 
-PREVIEW_ROWS = 50
+logger = logging.getLogger(__name__)
+
 _MAX_ROWS_ABOVE_HEADER = 20
 _DETAIL = re.compile(r"#|[\w ]{1,30}:")  # as in "Exported: 2 May"
+_COLUMN_WORD = re.compile(
+    "(answer|author|body|caption|category|class|col|column|comment|concept|content|context|data|"
+    "date|description|dialog|dialogue|doc|document|entry|event|example|feedback|head|headline|"
+    "hypothesis|id|idiom|idx|index|input|item|label|line|message|name|note|phrase|post|premise|"
+    "prompt|query|question|quote|reply|response|review|sample|sentence|situation|source|speaker|"
+    "statement|story|subject|summary|text|title|transcript|turn|tweet|type|user|utterance|value|"
+    "verbatim)(s?)"
+)
+_CODE = re.compile(r"[\w.]*([_\d]|[a-z][A-Z])[\w.]*|[\d.,:/ -]+")  # "post_body", "Q3", "12"
 _NAME = re.compile(r"(?:[^\s.!?]|\.(?=\w))*(?: [^\s.!?]+)?")
 
 
@@ -62,30 +73,100 @@ def fold(name: str) -> str:
 
 def find_named_header(rows: Sequence[Record], expected: Expected) -> tuple[int, int] | None:
     """Return the position of the row that names the most expected columns, and how many."""
-    to_beat = int(expected.headerless and len(expected.columns) > 1)
+    to_beat = may_lack = int(expected.headerless and len(expected.columns) > 1)
     best = None
     for position, row in enumerate(rows[: _MAX_ROWS_ABOVE_HEADER + 1]):
         matches = expected.matches(row.cells)
-        # One word such as "event" can be data, unless what is above it is set apart as a title.
-        if matches > to_beat and (matches > 1 or _is_below_title(rows, position)):
+        # Words such as "head" and "tail" can be data, unless what is above them is a title.
+        is_sure = matches > 1 + may_lack or (matches > 1 and matches == _filled(row))
+        if matches > to_beat and (is_sure or _is_below_title(rows, position, not may_lack)):
             best, to_beat = (position, matches), matches
     return best
 
 
-def find_header(rows: Sequence[Record], expected: Expected) -> int | None:
-    """Return the position of the header among the first rows, or None if there is none."""
+def take_header(
+    rows: Sequence[Record], expected: Expected, source: str
+) -> tuple[tuple[str, ...], tuple[str, ...], int]:
+    """Return a table's `columns` and `header`, and the position of its first row of data."""
+    if (position := _find_header(rows, expected)) is not None:
+        return *name_columns(rows[position:], expected, source), position + 1
+    width = commonest(used_width(row.cells) for row in rows if not row.error)
+    check_width(source, width)
+    if expected.lines and rows and looks_like_names(rows[0].cells):
+        logger.warning(
+            "The first row of %s, %s, is read as data. If it is a header, name it with `column=`.",
+            *(source, listed([cell_text(cell) for cell in rows[0].cells])),
+        )
+    if expected.lines and width <= 1:
+        return (expected.lines,), (), 0
+    return tuple(f"column {number}" for number in range(1, width + 1)), (), 0
+
+
+def _find_header(rows: Sequence[Record], expected: Expected) -> int | None:
     if named := find_named_header(rows, expected):
         return named[0]
     if expected.headerless or not rows:
         return None
-    widths = Counter(_filled(row) for row in rows)
-    usual = max(widths, key=lambda width: (widths[width], width))
+    usual = commonest(map(_filled, rows))
     position = next(at for at, row in enumerate(rows) if _filled(row) >= min(usual, 2))
     if position > _MAX_ROWS_ABOVE_HEADER:
         position = 0
-    if expected.lines and usual == 1 and not looks_like_names(rows[position].cells):
-        return None
-    return position
+    return None if expected.lines and not stands_out(rows[position:]) else position
+
+
+def stands_out(rows: Sequence[Record]) -> bool:
+    """Tell whether some column begins with a name, and goes on with cells of another kind."""
+    for at, cell in enumerate(rows[0].cells):
+        top = cell_text(cell)
+        below = [
+            text for row in rows[1:] for text in map(cell_text, row.cells[at : at + 1]) if text
+        ]
+        is_over_numbers = bool(top) and not _is_number(top) and all(map(_is_number, below))
+        is_over_capitals = (
+            top.isalpha() and top.islower() and not any(t[0].islower() for t in below)
+        )
+        is_only_name = _names_a_column(top) and sum(map(_names_a_column, below)) <= len(below) / 2
+        if is_only_name or (below and (is_over_numbers or is_over_capitals)):
+            return True
+    return False
+
+
+def _is_number(cell: str) -> bool:
+    return cell[:1].isdigit() and not any(map(str.isalpha, cell))
+
+
+def _names_a_column(cell: str) -> bool:
+    """Tell "Customer comment" and "Open Answers" from "Sam overslept" and "Sam comments"."""
+    if len(cell) > 60 or not cell or not looks_like_names([cell]):
+        return False
+    words = cell.casefold().split()
+    known = _COLUMN_WORD.fullmatch(words[0] if words[-1].isdigit() else words[-1])
+    return bool(
+        _CODE.fullmatch(cell) or (known and (len(words) == 1 or cell.istitle() or not known[2]))
+    )
+
+
+def commonest(widths: Iterable[int]) -> int:
+    counts = Counter(widths)
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def without_repeats(
+    records: Iterator[Record], header: Sequence[str], source: str
+) -> Iterator[Record]:
+    """Pass over the header where it comes again, as it does in files that were joined."""
+    folded, warned = list(map(fold, header)), False
+    last = header[-1]
+    spellings = (last, last.lower(), last.title(), last.upper())
+    for record in records:
+        is_repeat = not record.error and record.cells[-1] in spellings
+        if not is_repeat or folded != [fold(cell_text(cell)) for cell in record.cells]:
+            yield record
+        elif not warned:
+            warned = True
+            logger.warning(
+                "%s repeats its header in line %d. Repeats are skipped.", source, record.line
+            )
 
 
 def looks_like_names(cells: Iterable[object]) -> bool:
@@ -94,18 +175,11 @@ def looks_like_names(cells: Iterable[object]) -> bool:
 
 
 def name_columns(
-    rows: Sequence[Record], position: int | None, expected: Expected, source: str
+    rows: Sequence[Record], expected: Expected, source: str
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Return a table's `columns` and `header`, leaving out empty columns on the right."""
-    if position is None:
-        widths = Counter(used_width(row.cells) for row in rows if not row.error)
-        width = max(widths, key=lambda width: (widths[width], width), default=0)
-        check_width(source, width)
-        if expected.lines and width <= 1:
-            return (expected.lines,), ()
-        return tuple(f"column {number}" for number in range(1, width + 1)), ()
-    cells = rows[position].cells
-    width = min(len(cells), max(used_width(row.cells) for row in rows[position:]))
+    """Return `columns` and `header` from the first row, leaving out empty columns on the right."""
+    cells = rows[0].cells
+    width = min(len(cells), max(used_width(row.cells) for row in rows))
     check_width(source, width)
     header = tuple(cell_text(cell) for cell in cells[:width])
     columns: dict[str, None] = {}
@@ -141,7 +215,7 @@ def _filled(row: Record) -> int:
     return sum(bool(cell_text(cell)) for cell in row.cells)
 
 
-def _is_below_title(rows: Sequence[Record], position: int) -> bool:
+def _is_below_title(rows: Sequence[Record], position: int, has_header: bool) -> bool:
     if position == 0:
         return True
     row, above = rows[position], rows[:position]
@@ -152,4 +226,4 @@ def _is_below_title(rows: Sequence[Record], position: int) -> bool:
     has_gap = row.line > above[-1].line + 1
     has_group_names = position == 1 and _filled(row) > 1 and looks_like_names(above[0].cells)
     has_details = all(_DETAIL.match(cell_text(title.cells[0])) for title in above)
-    return has_gap or has_group_names or has_details
+    return has_gap or (has_header and has_group_names) or has_details

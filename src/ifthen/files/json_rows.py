@@ -9,9 +9,9 @@ from typing import Any
 
 from ifthen.errors import InputError
 from ifthen.files.delimited import plain_lines
-from ifthen.files.header import PREVIEW_ROWS, Expected
+from ifthen.files.header import Expected
 from ifthen.files.limits import MAX_JSON_DEPTH, check_width, row_too_long
-from ifthen.files.table import Record, Table
+from ifthen.files.table import PREVIEW_ROWS, Record, Table
 from ifthen.files.text import Text
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -40,18 +40,10 @@ def read_json(text: Text, suffix: str, expected: Expected) -> Table:
     rows = _Rows(expected, text.name)
     columns, header = rows.survey([value for _, value, error in first if not error])
     records = (rows.record(value, columns) for value in chain(first, values))
-    preview = list(islice(records, PREVIEW_ROWS))
-    if not columns and preview and preview[0].error:
-        raise InputError(f"{text.name}, line {preview[0].line}: {preview[0].error}")
-    return Table(
-        name=text.name,
-        format="json" if is_document else "jsonl",
-        columns=columns,
-        header=header,
-        preview=preview,
-        records=chain(preview, records),
-        progress=text.progress,
-    )
+    if not columns and first and (error := rows.record(first[0], columns).error):
+        raise InputError(f"{text.name}, line {first[0][0]}: {error}")
+    kind = "json" if is_document else "jsonl"
+    return Table(text.name, kind, columns, header, records, text.progress)
 
 
 class _Rows:
@@ -125,7 +117,10 @@ def _json_lines(text: Text) -> Iterator[_Value]:
 
 
 class _Document:
-    """A list of values, or values one after another, decoded one at a time from a window."""
+    """A list of values, or values one after another, decoded one at a time from a window.
+
+    ijson would refuse the NaN that Python writes, and cannot tell the line of a row.
+    """
 
     def __init__(self, text: Text) -> None:
         self._text, self._window, self._at, self._line = text, "", 0, 1
@@ -155,7 +150,7 @@ class _Document:
             self._advance(space.end() if space else self._at)
             if len(self._window) - self._at > self._text.max_row:
                 break
-            if not (more := self._text.read(self._text.max_row)):
+            if not (more := self._text.read_lines(self._text.max_row)):
                 break
             self._window, self._at = self._window[self._at :] + more, 0
         return self._window[self._at : self._at + 1]

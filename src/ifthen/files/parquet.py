@@ -2,11 +2,11 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import IO, Any
 
 from ifthen.errors import InputError, needs_extra
-from ifthen.files.header import PREVIEW_ROWS, Expected, name_columns
+from ifthen.files.header import Expected, name_columns
 from ifthen.files.limits import MAX_ROW_CHARACTERS, check_expansion, most_unpacked, row_too_long
 from ifthen.files.streams import Bytes
 from ifthen.files.table import Record, Table
@@ -14,6 +14,9 @@ from ifthen.files.values import encodable, to_text
 
 _BATCH_ROWS = 256
 _GROUP_ROWS = 16_384
+_VALUE_BYTES = (
+    8  # the least that a value takes in memory, however little a run of them does on disk
+)
 
 
 def read_parquet(content: Bytes, expected: Expected, max_row: int) -> Table:
@@ -31,7 +34,7 @@ def read_parquet(content: Bytes, expected: Expected, max_row: int) -> Table:
         raise damaged(error) from error
     packed, batch_rows = _measure(file.metadata, content.name)
     names = Record(0, file.schema_arrow.names)
-    columns, header = name_columns([names], 0, expected, content.name)
+    columns, header = name_columns([names], expected, content.name)
     done = 0
 
     def rows() -> Iterator[Record]:
@@ -54,17 +57,8 @@ def read_parquet(content: Bytes, expected: Expected, max_row: int) -> Table:
         except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
             raise damaged(error) from error
 
-    records = rows()
-    preview = list(islice(records, PREVIEW_ROWS))
-    return Table(
-        name=content.name,
-        format="parquet",
-        columns=columns,
-        header=header,
-        preview=preview,
-        records=chain(preview, records),
-        progress=lambda: (done, file.metadata.num_rows),
-    )
+    total = file.metadata.num_rows
+    return Table(content.name, "parquet", columns, header, rows(), lambda: (done, total))
 
 
 def _measure(metadata: Any, name: str) -> tuple[int, int]:
@@ -76,7 +70,9 @@ def _measure(metadata: Any, name: str) -> tuple[int, int]:
     for group in map(metadata.row_group, range(metadata.num_row_groups)):
         chunks = [group.column(at) for at in range(group.num_columns)]
         packed += sum(chunk.total_compressed_size for chunk in chunks)
-        sizes.append(sum(chunk.total_uncompressed_size for chunk in chunks))
+        sizes.append(
+            sum(max(c.total_uncompressed_size, _VALUE_BYTES * c.num_values) for c in chunks)
+        )
     check_expansion(name, packed, sum(sizes))
     return packed, min(_BATCH_ROWS, most_unpacked(packed) // max(sizes))
 

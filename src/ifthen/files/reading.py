@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from ifthen.errors import InputError
 from ifthen.files import json_rows
 from ifthen.files.delimited import read_delimited
-from ifthen.files.header import Expected
+from ifthen.files.header import Expected, without_repeats
 from ifthen.files.limits import MAX_ROW_CHARACTERS
 from ifthen.files.parquet import read_parquet
 from ifthen.files.streams import Bytes, Source, open_bytes
@@ -48,7 +48,11 @@ def read_table(
     """
     known = columns if isinstance(columns, Mapping) else dict.fromkeys(columns, ())
     with open_bytes(source, name=name) as content:
-        yield _read(content, Expected(known, headerless, lines), encoding, max_row)
+        table = _read(content, Expected(known, headerless, lines), encoding, max_row)
+        records = table.records
+        if table.header and table.format in ("csv", "tsv", "xlsx"):
+            records = without_repeats(records, table.header, table.name)
+        yield table.with_records(records)
 
 
 def _read(content: Bytes, expected: Expected, encoding: str | None, max_row: int) -> Table:

@@ -1,11 +1,13 @@
 """What reading a table gives, whatever its format."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import Any, NamedTuple, Self
 
 from ifthen.errors import InputError, closest_match
 
+PREVIEW_ROWS = 50
 _COLUMNS_TO_LIST = 30
 
 
@@ -26,7 +28,7 @@ class Record(NamedTuple):
     document: dict[str, Any] | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class Table:
     """Columns, and records that can be iterated once.
 
@@ -43,9 +45,13 @@ class Table:
     format: str
     columns: tuple[str, ...]
     header: tuple[str, ...]
-    preview: Sequence[Record]
     records: Iterator[Record]
     progress: Callable[[], tuple[int, int | None]]
+    preview: Sequence[Record] = ()
+
+    def with_records(self, records: Iterator[Record], **changes: Any) -> Self:
+        preview = list(islice(records, PREVIEW_ROWS))
+        return replace(self, preview=preview, records=chain(preview, records), **changes)
 
     def __iter__(self) -> Iterator[Record]:
         return self.records

@@ -1,10 +1,9 @@
 """From bytes to text."""
 
-import codecs
 import io
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 
@@ -15,14 +14,9 @@ from ifthen.files.streams import Bytes, Source, open_bytes
 logger = logging.getLogger(__name__)
 
 _BLOCK_CHARACTERS = 2**15
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it begins with
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 _LINE_END = re.compile("\r\n?|\n")
-_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1e]")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
@@ -41,82 +35,73 @@ class Text:
     def __init__(
         self, content: Bytes, encoding: str | None = None, *, max_row: int = MAX_ROW_CHARACTERS
     ) -> None:
-        self.name, self.max_row = content.name, max_row
-        self.progress = content.progress
-        marked = (name for mark, name in _MARKS.items() if content.head.startswith(mark))
-        self._encoding = encoding or next(marked, "utf-8")
+        import chardet
+
+        self.name, self.max_row, self.progress = content.name, max_row, content.progress
+        marked = chardet.detect(
+            content.head[:4], include_encodings=_UNICODE, no_match_encoding="utf-8"
+        )
+        self._encoding = (encoding or marked["encoding"] or "utf-8").lower()
         self._warned = False
-        errors = "surrogateescape" if self._encoding == "utf-8" else "strict"
-        codec = "utf-8-sig" if self._encoding.lower() in ("utf-8", "utf8") else self._encoding
-        try:
+        codec = "utf-8-sig" if self._encoding in ("utf-8", "utf8") else self._encoding
+        errors = "surrogateescape" if codec == "utf-8-sig" else "strict"
+        with self._explained():
             self._stream = io.TextIOWrapper(content.stream, codec, errors, newline="")
             self.head = content.head.decode(codec, "replace")
-        except LookupError:
-            raise InputError(f"Unknown encoding {encoding!r}. Try utf-8 or cp1252.") from None
-        except UnicodeError as error:
-            raise self._undecodable(error) from error
-        self._refuse_binary(content.head)
+        kind = next((k for sign, k in _OTHER_FORMATS.items() if content.head.startswith(sign)), "")
+        if kind or len(_CONTROLS.findall(sample := self.head[:4096])) > 4 + len(sample) // 20:
+            kind = kind or "binary, or UTF-16 without a byte-order mark"
+            raise InputError(f"{self.name} is {kind}. Save it as UTF-8 text, CSV or xlsx.")
 
     def __iter__(self) -> Iterator[str]:
-        return _split(iter(self._block, ""))
+        return _split(iter(self.read_lines, ""))
 
     def numbered_lines(self) -> Iterator[tuple[int, str]]:
         """Number the lines from 1. Of an overlong line, give just enough to show that it is."""
         return enumerate(_split(self._blocks_of_cut_lines()), 1)
 
-    def read(self, size: int) -> str:
-        """Return up to `size` characters, and "" at the end."""
-        try:
-            return self._mend(self._stream.read(size))
-        except UnicodeError as error:
-            raise self._undecodable(error) from error
+    def read_lines(self, size: int = _BLOCK_CHARACTERS) -> str:
+        """Return `size` characters and the rest of their last line, within the limit for a row."""
+        with self._explained():
+            block = self._stream.read(size) + self._stream.readline(self.max_row + 2)
+        if block.isascii() or not _NOT_UTF8.search(block):
+            return block
+        return "".join(map(self._fixed, _split([block])))
 
     def _blocks_of_cut_lines(self) -> Iterator[str]:
         is_inside_line = False
-        for block in iter(self._block, ""):
+        for block in iter(self.read_lines, ""):
             if is_inside_line:
                 if not (end := _LINE_END.search(block)):
                     continue
                 block = block[end.end() :]
             is_inside_line = bool(block) and not block.endswith(("\r", "\n"))
-            yield block
+            # Files that were joined have a byte-order mark each.
+            yield block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
 
-    def _block(self) -> str:
-        """Read many lines at once, and on to the end of the last if that is within the limit."""
-        try:
-            block = self._stream.read(_BLOCK_CHARACTERS)
-            return self._mend(block + self._stream.readline(self.max_row + 2))
-        except UnicodeError as error:
-            raise self._undecodable(error) from error
+    def _fixed(self, line: str) -> str:
+        """Leave it to ftfy where a line has Windows-1252, which Excel writes as English CSV."""
+        import ftfy
 
-    def _mend(self, text: str) -> str:
-        """Read what is not UTF-8 as Windows-1252, which Excel writes when it saves English CSV."""
-        if text.isascii() or not _STRAY_BYTES.search(text):
-            return text
+        if not _NOT_UTF8.search(line):
+            return line
         if not self._warned:
             self._warned = True
-            logger.warning(
-                "%s is not UTF-8, and was read as Windows-1252. "
-                "If letters look wrong, save it as UTF-8.",
-                self.name,
-            )
-        return _STRAY_BYTES.sub(
-            lambda run: run[0].encode("ascii", "surrogateescape").decode("cp1252", "replace"), text
-        )
+            advice = "If letters look wrong, save it as UTF-8."
+            logger.warning("%s is not UTF-8, and was read as Windows-1252. %s", self.name, advice)
+        return ftfy.fix_encoding(line.encode(errors="surrogateescape").decode("sloppy-cp1252"))
 
-    def _refuse_binary(self, head: bytes) -> None:
-        kind = next((kind for sign, kind in _OTHER_FORMATS.items() if head.startswith(sign)), "")
-        sample = self.head[:4096]
-        if not kind and len(_CONTROLS.findall(sample)) > 4 + len(sample) // 20:
-            kind = "binary, or UTF-16 without a byte-order mark"
-        if kind:
-            raise InputError(f"{self.name} is {kind}. Save it as UTF-8 text, CSV or xlsx.")
-
-    def _undecodable(self, error: UnicodeError) -> InputError:
-        return InputError(f"{self.name} cannot be read as {self._encoding}: {error}.")
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except LookupError:
+            raise InputError(f"Unknown encoding {self._encoding!r}. Try utf-8 or cp1252.") from None
+        except UnicodeError as error:
+            raise InputError(f"{self.name} cannot be read as {self._encoding}: {error}.") from error
 
 
-def _split(blocks: Iterator[str]) -> Iterator[str]:
+def _split(blocks: Iterable[str]) -> Iterator[str]:
     return chain.from_iterable(io.StringIO(block, newline="") for block in blocks)
 
 
@@ -132,7 +117,7 @@ def open_text(
 def read_text(source: Source, *, limit: int, encoding: str | None = None) -> str:
     """Return a whole text with Unix line ends, refusing one of more than `limit` characters."""
     with open_text(source, encoding=encoding) as text:
-        content = text.read(limit + 1)
+        content = text.read_lines(limit + 1)
     if len(content) > limit:
         raise InputError(f"{text.name} is longer than the limit of {limit:,} characters.")
     return content.replace("\r\n", "\n").replace("\r", "\n")

@@ -4,6 +4,12 @@ import base64
 import datetime
 import json
 import math
+import re
+
+_RISKY = re.compile(r"'*[=+\-@\t\r]")
+_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?([eE][-+]?\d+)?")
+
+may_be_guarded = re.compile(r"'[=+\-@\t\r]").search
 
 
 def to_json(value: object) -> str:
@@ -29,6 +35,15 @@ def to_text(value: object) -> str:
 def encodable(text: str) -> str:
     """Spell out half a surrogate pair, which JSON can hold and UTF-8 cannot."""
     return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def guard(cell: str) -> str:
+    """Keep a CSV cell from becoming a formula, by an apostrophe that `unguard` takes off again."""
+    return f"'{cell}" if _RISKY.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
+
+
+def unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and guard(cell[1:]) == cell else cell
 
 
 def _finite(value: object) -> object:

@@ -13,10 +13,9 @@ from typing import IO, cast
 
 from ifthen.errors import InputError, needs_extra
 from ifthen.files.atomic import atomic_write, is_stream
-from ifthen.files.formulas import guard
 from ifthen.files.parquet import write_parquet
 from ifthen.files.streams import COMPRESSIONS, format_suffix
-from ifthen.files.values import to_json, to_text
+from ifthen.files.values import guard, to_json, to_text
 from ifthen.files.xlsx import write_xlsx
 
 Destination = str | os.PathLike[str]
