@@ -110,3 +110,12 @@ def test_the_public_layouts_agree(shared):
     folder = shared / "data/socialiqa"
     first = read_questions(folder / "socialiqa-train-dev.zip")
     assert len(first) == 1954 and first == read_questions(folder / "socialIQa_v1.4_dev.jsonl")
+
+
+def test_labels_that_may_count_from_either_get_a_warning_and_an_option(tmp_path, caplog):
+    path = tmp_path / "q.csv"
+    path.write_text("context,question,choices,label\nA.,cause,a|b|c,1\nB.,cause,a|b|c,2\n")
+    assert [question.label for question in read_questions(path, first_label=1)] == [0, 1]
+    assert not caplog.text
+    assert [question.label for question in read_questions(path)] == [1, 2]
+    assert "`first_label=`" in caplog.text

@@ -79,7 +79,6 @@ def test_splits_in_file_names():
         ("", "is empty"),
         ("event,relation,tail\n", "holds no triples"),
         ("event,relation,answer\na,r,b\n", "no column 'tail'"),
-        ('{"head": "a", "relation": "r", "tails": ["b"]}', "no column 'tail'"),
         ("situation,kind,outcome\na kite,needs,wind\na boat,needs,water\n", "Name the columns"),
         ("event,relation,tail\na,r,b\na,,b\n", "line 3: The relation is empty"),
         ("event,relation,tail,count\na,r,b,0\n", "line 2: The count '0'"),

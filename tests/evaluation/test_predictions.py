@@ -73,12 +73,12 @@ def test_the_first_of_differing_answers_is_kept_with_a_warning(read, caplog):
     ("content", "message"),
     [
         ("", "is empty"),
-        ([{"head": "e", "relation": "xWant", "tails": ["gold"]}], "no column 'generations'"),
-        ([comet(), comet(generations="to play")], "line 2: 'generations' must be a list"),
+        ([{"head": "e", "relation": "xWant", "note": "gold"}], "no column 'tail'"),
+        ([comet(), comet(generations='["to pl')], "line 2: 'generations' must be a list"),
         ([comet(generations=[1])], "line 1: 'generations' must be a list"),
         ([comet(), {"head": "e", "relation": "xWant"}], "line 2: The row needs"),
-        ([comet(event=None)], "line 1: The row has no event"),
-        ([{"event": "e", "relations": ["xWant"]}], "line 1: 'relations' must map"),
+        ([comet(event=None)], "line 1: The event is empty"),
+        ([{"event": "e", "relations": ["xWant"]}], "no column 'tail'"),
         (json.dumps(comet()) + '\n{"head": "cut of', "line 2: This is not valid JSON"),
     ],
 )

@@ -1,15 +1,18 @@
 import csv
 import json
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import networkx
 import openpyxl
 import pandas
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from ifthen.errors import InputError
+from ifthen.files.writing import write_table
 from ifthen.graph.sources import load_answers
 from ifthen.graph.store import Graph
 from ifthen.knowledge import Triple
@@ -131,3 +134,48 @@ def test_the_official_dev_file(shared, tmp_path):
     assert (tmp_path / "atomic.csv").read_bytes() == official.read_bytes()
     graph.export(tmp_path / "plain.csv")
     assert list(reimported(tmp_path / "plain.csv").triples()) == list(graph.triples())
+
+
+WORDS = [
+    "PersonX naps",
+    "umbrella",
+    "head",
+    "tail",
+    "a, b; c",
+    '"',
+    "=1",
+    "é\n",
+    "\t",
+    "[",
+    '{"',
+    "<&",
+]
+PHRASES = st.lists(st.sampled_from(WORDS), min_size=1, max_size=3).map(" ".join).filter(str.strip)
+RELATIONS = st.sampled_from(["xReact", "IsA", "Risk", "Tool", "leads to", "subject", "label"])
+
+
+@pytest.mark.parametrize(
+    ("format", "name"),
+    [
+        *((None, name) for name in [*READERS, "out.graphml"]),
+        *(("atomic", name) for name in ["out.csv", "out.jsonl", "out.xlsx"]),
+        ("atomic-agg", "out.csv"),
+        ("atomic2020", "out.tsv"),
+    ],
+)
+@settings(max_examples=8)
+@given(st.lists(st.tuples(PHRASES.map(str.strip), RELATIONS, PHRASES), min_size=1, max_size=4))
+@example([("PersonX deploys", "Risk", "a rollback"), ("PersonX rotates keys", "Tool", "kubectl")])
+@example([("head", "leads to", "tail")])
+def test_every_export_imports_again(format, name, triples):
+    with tempfile.TemporaryDirectory() as folder:
+        write_table(source := Path(folder, "in.jsonl"), ["event", "relation", "tail"], triples)
+        reimported(source).export(Path(folder, name), format=format)
+        again = reimported(Path(folder, name)).triples()
+        assert {(t.event, t.relation, t.tail): t.count for t in again} == Counter(triples)
+
+
+def test_a_relation_that_would_be_read_as_another_column_is_refused(tmp_path):
+    write_table(tmp_path / "in.csv", ["event", "relation", "tail"], [["a", "Object", "b"]])
+    with pytest.raises(InputError, match="no room for a relation called 'Object'"):
+        reimported(tmp_path / "in.csv").export(tmp_path / "out.csv", format="atomic")

@@ -37,6 +37,7 @@ _TABLE_SUFFIXES = (
     ".ndjson",
     ".parquet",
     ".xlsx",
+    ".graphml",
 )
 _NOT_DATA = re.compile(r"[.~]|__MACOSX$|(.*[-_])?(readme|licen[cs]e)(\..*)?$", re.IGNORECASE)
 # ATOMIC's release holds everything three times over. The first whole copy is the one to read.

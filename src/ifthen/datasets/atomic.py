@@ -15,25 +15,30 @@ from ifthen.datasets.answers import (
     checked_split,
     checked_text,
 )
+from ifthen.files.header import fold
 from ifthen.files.table import Record, Table, cell_text, listed
-from ifthen.knowledge import RELATIONS_BY_NAME
+from ifthen.knowledge import QUESTIONS, RELATIONS_BY_NAME
 
 logger = logging.getLogger(__name__)
 
 PREFIX = "prefix"
 OWN_COLUMNS = ("event", "split", "worker")
 
-_LIST_START = re.compile(r"""\s*\[\s*(["']|\]\s*$)""")
+_LIST_START = re.compile(r"""\s*\[\s*(["']|\{\s*"|\]\s*$)""")
 
 
 def has_atomic_layout(table: Table) -> bool:
-    has_columns = "event" in table.columns and "relation" not in table.columns
-    return has_columns and bool(_relation_columns(table))
+    if "event" not in table.columns or "relation" in table.columns:
+        return False
+    # Texts with a list beside them are any data set, unless that has a relation's name.
+    is_texts = fold(table.header[table.columns.index("event")]) in ("text", "sentence")
+    relations = _relation_columns(table)
+    return bool(relations.intersection(QUESTIONS) if is_texts else relations)
 
 
 def read_atomic_rows(table: Table, refuse: Callable[[int, str], None]) -> Iterator[Answers]:
     """Yield each row's answers, and tell `refuse` the line and fault of any that is bad."""
-    reader = _RowReader(table)
+    reader = RowReader(table)
     for record in table:
         try:
             answers = reader.read(record)
@@ -43,7 +48,9 @@ def read_atomic_rows(table: Table, refuse: Callable[[int, str], None]) -> Iterat
             yield answers
 
 
-class _RowReader:
+class RowReader:
+    """Reads the rows of one table."""
+
     def __init__(self, table: Table) -> None:
         self._table = table
         self._relations = _relation_columns(table)
@@ -62,19 +69,14 @@ class _RowReader:
     def read(self, record: Record) -> Answers:
         if record.error:
             raise BadCellError(record.error)
-        cells = self._table.as_dict(record)
-        tails: list[tuple[str, str, int]] = []
-        extras = {}
-        for column, cell in cells.items():
-            if cell == "[]" and column != PREFIX:
-                continue
-            if column in self._relations or (_may_be_relation(column) and _is_list(cell)):
-                relation = checked_relation(column)
-                tails += ((relation, tail, 1) for tail in self._tails(cell, relation))
-            elif column not in OWN_COLUMNS and cell_text(cell):
-                extras[column] = json.dumps(cell) if isinstance(cell, list) else cell_text(cell)
-        if cells.get(PREFIX) == "" and any(cells.get(name) == "" for name in self._relations):
-            raise BadCellError("The row is cut short. Write [] for a relation that was not asked.")
+        cells = dict(self._table.as_dict(record))
+        lists = self.take_lists(cells)
+        tails = [(relation, tail, 1) for relation in lists for tail in lists[relation]]
+        extras = {
+            column: json.dumps(cell) if isinstance(cell, list) else cell_text(cell)
+            for column, cell in cells.items()
+            if column not in OWN_COLUMNS and cell_text(cell)
+        }
         return Answers(
             event=checked_text(cells.get("event"), "event").strip(),
             tails=tails,
@@ -84,12 +86,26 @@ class _RowReader:
             extras=extras,
         )
 
+    def take_lists(self, cells: dict[str, Any]) -> dict[str, list[str]]:
+        """Take the tails of each relation that was asked out of a row."""
+        if cells.get(PREFIX) == "" and any(cells.get(name) == "" for name in self._relations):
+            raise BadCellError("The row is cut short. Write [] for a relation that was not asked.")
+        lists: dict[str, list[str]] = {}
+        for column, cell in list(cells.items()):
+            if cell == "[]" and column != PREFIX:
+                del cells[column]
+            elif column in self._relations or (_may_be_relation(column) and is_list(cell)):
+                relation = checked_relation(column)
+                if tails := self._tails(cells.pop(column), relation):
+                    lists.setdefault(relation, []).extend(tails)
+        return lists
+
     def _tails(self, cell: object, relation: str) -> list[str]:
         if not cell_text(cell):
             return []
-        if not self._has_lists and not _is_list(cell):
+        if not self._has_lists and not is_list(cell):
             return [checked_text(cell, "tail")]
-        tails = _parsed(cell) if isinstance(cell, str) else cell
+        tails = parsed_list(cell) if isinstance(cell, str) else cell
         if not isinstance(tails, list) or not all(isinstance(tail, str) for tail in tails):
             raise BadCellError(
                 f'The {relation} cell is not a list of texts such as ["to rest"]: {str(cell)[:60]}'
@@ -97,7 +113,7 @@ class _RowReader:
         return [checked_text(tail, "tail") for tail in tails if tail.strip()]
 
 
-def _parsed(cell: str) -> Any:
+def parsed_list(cell: str) -> Any:
     """Read a list as JSON, or as Python spells it, which is how pandas saves one."""
     try:
         return json.loads(cell)
@@ -123,8 +139,8 @@ def _may_be_relation(column: str) -> bool:
 
 def _shows_lists(table: Table, column: str) -> bool:
     at = table.columns.index(column)
-    return any(_is_list(record.cells[at]) for record in table.preview if not record.error)
+    return any(is_list(record.cells[at]) for record in table.preview if not record.error)
 
 
-def _is_list(cell: object) -> bool:
+def is_list(cell: object) -> bool:
     return bool(_LIST_START.match(cell)) if isinstance(cell, str) else isinstance(cell, list)

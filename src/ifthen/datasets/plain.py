@@ -1,5 +1,7 @@
 """Layouts with one triple in a row: under a header, or bare as in ATOMIC-2020 and ConceptNet."""
 
+import logging
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from operator import itemgetter
@@ -14,12 +16,16 @@ from ifthen.datasets.answers import (
     checked_split,
     checked_text,
 )
+from ifthen.files.header import fold
 from ifthen.files.table import Table, cell_text
 from ifthen.knowledge import RELATIONS_BY_NAME
+
+logger = logging.getLogger(__name__)
 
 FIELDS = ("event", "relation", "tail", "count", "split", "worker")
 
 _MAX_POOLED_TAILS = 1000
+_NUMBER = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")
 _PUBLISHED_RELATIONS = frozenset(
     name.casefold()
     for name in (
@@ -33,48 +39,75 @@ _PUBLISHED_RELATIONS = frozenset(
 
 
 def find_fields(table: Table) -> dict[str, int] | None:
-    """Return the position of each of `FIELDS` that a table of plain triples has, or else None."""
+    """Return the position of each of `FIELDS` that a table of plain triples has, or else None.
+
+    A "label" is 0 for a triple that is false. With no header, a fourth column is that too.
+    """
     if table.header:
         fields = {name: table.columns.index(name) for name in FIELDS if name in table.columns}
+        labels = [at for at, name in enumerate(table.columns) if fold(name) in ("label", "weight")]
+        if labels:
+            fields["label"] = labels[0]
         return fields if fields.keys() >= {"event", "relation", "tail"} else None
-    rows = [record.cells for record in table.preview if not record.error]
+    rows = [list(map(cell_text, record.cells)) for record in table.preview if not record.error]
     if len(table.columns) not in (3, 4) or not rows:
         return None
-    for event, relation in ((0, 1), (1, 0)):
-        if _are_relations([cell_text(row[relation]).casefold() for row in rows]) and not (
-            cell_text(rows[0][event]).casefold() in _PUBLISHED_RELATIONS
-            and cell_text(rows[0][relation]).casefold() not in _PUBLISHED_RELATIONS
-        ):
+    orders = [(1, 0)] if _is_published(rows[0][0]) > _is_published(rows[0][1]) else [(0, 1), (1, 0)]
+    for event, relation in orders:
+        if _are_relations([row[relation].casefold() for row in rows], rows[0]):
             fields = {"event": event, "relation": relation, "tail": 2}
-            return fields if len(table.columns) == 3 else {**fields, "count": 3}
+            return fields if len(table.columns) == 3 else {**fields, "count": 3, "label": 3}
     return None
 
 
-def _are_relations(names: Sequence[str]) -> bool:
+def _is_published(relation: str) -> bool:
+    return relation.casefold().removeprefix("/r/") in _PUBLISHED_RELATIONS
+
+
+def _are_relations(names: Sequence[str], first_row: Sequence[str]) -> bool:
     """Tell a column of relations from prose, and from one under a header that is not known."""
-    if names[0] in _PUBLISHED_RELATIONS:
+    if _is_published(names[0]):
         return True
     single_words = all(name.replace("-", "_").isidentifier() for name in names)
-    return single_words and names[0] in names[1:]
+    has_person = any("PersonX" in cell for cell in first_row)
+    has_weight = bool(first_row[3:] and _NUMBER.fullmatch(first_row[3]))
+    is_data = has_person or (has_weight and any(map(_is_published, names)))
+    return single_words and (names[0] in names[1:] or is_data)
 
 
-def read_plain_rows(
-    table: Table, fields: dict[str, int], refuse: Callable[[int, str], None]
-) -> Iterator[Answers]:
+def _is_false(label: object) -> bool:
+    text = cell_text(label).casefold()
+    return text == "false" or bool(_NUMBER.fullmatch(text) and float(text) <= 0)
+
+
+def _count_or_weight(cell: object) -> int:
+    """ConceptNet's weights have a decimal point, and count no people."""
+    is_weight = "." in cell_text(cell) and _NUMBER.fullmatch(cell_text(cell))
+    return 1 if is_weight else checked_count(cell)
+
+
+def read_plain_rows(table: Table, refuse: Callable[[int, str], None]) -> Iterator[Answers]:
     """Pool neighbouring rows of the same event, split and worker, and `refuse` the bad ones.
 
     Millions of rows pass through this loop, so what repeats from row to row is checked once.
     """
+    fields = find_fields(table) or {}
     heading_fields = [name for name in ("event", "split", "worker") if name in fields]
     heading_of = itemgetter(*(fields[name] for name in heading_fields))
     relation_at, tail_at, count_at = fields["relation"], fields["tail"], fields.get("count")
-    relation_of, count_of = lru_cache(1024)(checked_relation), lru_cache(1024)(checked_count)
+    label_at, false_rows = fields.get("label"), 0
+    is_conceptnet = not table.header and relation_at == 0
+    relation_of = lru_cache(1024)(checked_relation)
+    count_of = lru_cache(1024)(_count_or_weight if is_conceptnet else checked_count)
     heading, pooled = None, None
     tails: list[tuple[str, str, int]] = []
     for line, cells, error, document in table:
         try:
             if error:
                 raise BadCellError(error)
+            if label_at is not None and _is_false(cells[label_at]):
+                false_rows += 1
+                continue
             if document and len(document) > 3 and (late := _late_field(document, fields)):
                 raise BadCellError(f"The first rows have no {late!r}. Give it in every row.")
             try:
@@ -97,6 +130,8 @@ def read_plain_rows(
             refuse(line, str(fault))
     if pooled:
         yield pooled
+    if false_rows:
+        logger.warning("%s: left out the rows labelled 0 (%s).", table.name, f"{false_rows:,}")
 
 
 def _late_field(document: dict[str, Any], fields: dict[str, int]) -> str | None:

@@ -1,6 +1,7 @@
 """Multiple-choice questions from a file: COPA, Social IQa, or a table of one's own."""
 
 import json
+import logging
 import os
 import re
 import string
@@ -18,6 +19,8 @@ from ifthen.files.reading import read_table
 from ifthen.files.streams import open_bytes
 from ifthen.files.table import Table, cell_text, listed
 from ifthen.files.text import Text
+
+logger = logging.getLogger(__name__)
 
 MAX_QUESTIONS = 200_000
 
@@ -60,9 +63,15 @@ class BadRow(NamedTuple):
 
 
 def read_questions(
-    source: str | os.PathLike[str], *, split: str | None = None, encoding: str | None = None
+    source: str | os.PathLike[str],
+    *,
+    split: str | None = None,
+    encoding: str | None = None,
+    first_label: int | None = None,
 ) -> list[Question | BadRow]:
     """Read any layout, told apart by content. `split` picks from Social IQa's zip or folder."""
+    if first_label not in (None, 0, 1):
+        raise InputError(f"`first_label=` must be 0 or 1, not {first_label!r}.")
     with (
         socialiqa.locate(source, split) as found,
         open_bytes(found.questions, name=found.name) as content,
@@ -73,7 +82,7 @@ def read_questions(
         with read_table(
             content.stream, columns=_COLUMNS, name=content.name, encoding=encoding
         ) as table:
-            return _all(_rows(table, found.labels), content.name, found.labels)
+            return _all(_rows(table, found.labels, first_label), content.name, found.labels)
 
 
 def _from_copa(item: CopaItem | InputError) -> Question | BadRow:
@@ -98,7 +107,9 @@ def _all(
     return found
 
 
-def _rows(table: Table, labels: Sequence[str] | None) -> Iterator[Question | BadRow]:
+def _rows(
+    table: Table, labels: Sequence[str] | None, first_label: int | None
+) -> Iterator[Question | BadRow]:
     table.require("context", "question")
     columns = [name for name in _CHOICE_COLUMNS if name in table.columns]
     if not (columns or "choices" in table.columns):
@@ -110,8 +121,8 @@ def _rows(table: Table, labels: Sequence[str] | None) -> Iterator[Question | Bad
     rows = [{} if record.error else table.as_dict(record) for record in records]
     for fields, label in zip(rows, labels or (), strict=False):
         fields.setdefault("label", label)
-    is_social_iqa = "answera" in map(fold, table.header)
-    first_label = int(_counts_from_one(rows, columns, usually=is_social_iqa))
+    if first_label is None:
+        first_label = _first_label(table, rows, columns)
     for record, fields in zip(records, rows, strict=True):
         try:
             if record.error:
@@ -121,13 +132,21 @@ def _rows(table: Table, labels: Sequence[str] | None) -> Iterator[Question | Bad
             yield BadRow(str(table.problem(record.line, str(error))))
 
 
-def _counts_from_one(
-    rows: Sequence[Mapping[str, object]], columns: Sequence[str], *, usually: bool
-) -> bool:
-    """Tell whether no label is 0, and the layout or too large a label says they count from 1."""
+def _first_label(table: Table, rows: Sequence[Mapping[str, object]], columns: Sequence[str]) -> int:
+    """Tell from a 0, the layout or too large a label where numbers start. Warn if nothing does."""
     labels = [cell_text(fields.get("label")).removesuffix(".0") for fields in rows]
+    if "0" in labels:
+        return 0
     counts = (str(len(_choices(fields, columns))) for fields in rows)
-    return "0" not in labels and (usually or any(map(str.__eq__, labels, counts)))
+    if "answera" in map(fold, table.header) or any(map(str.__eq__, labels, counts)):
+        return 1
+    if any(map(str.isdigit, labels)) and "choice0" not in columns:
+        logger.warning(
+            "The labels of %s may count from 0 or from 1, and are read from 0. "
+            "Say which with `first_label=`.",
+            table.name,
+        )
+    return 0
 
 
 def _choices(fields: Mapping[str, object], columns: Sequence[str]) -> list[object]:

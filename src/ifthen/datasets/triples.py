@@ -2,31 +2,29 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from pathlib import Path
 
 from ifthen.datasets.answers import Answers, split_name
-from ifthen.datasets.atomic import PREFIX, has_atomic_layout, read_atomic_rows
-from ifthen.datasets.plain import find_fields, read_plain_rows
+from ifthen.datasets.atomic import PREFIX, read_atomic_rows
+from ifthen.datasets.graphml import is_graphml, read_graphml
+from ifthen.datasets.layouts import COLUMNS, FACTS, Layout, open_event_table
+from ifthen.datasets.plain import read_plain_rows
 from ifthen.errors import InputError
-from ifthen.files.reading import read_table
-from ifthen.files.streams import Source
-from ifthen.files.table import Table, cell_text, listed
+from ifthen.files.header import fold
+from ifthen.files.streams import Source, open_bytes
+from ifthen.files.table import Table, listed
 from ifthen.knowledge import RELATIONS_BY_NAME, Triple
 
-_COLUMNS: dict[str, tuple[str, ...]] = {
-    "event": ("head", "head_event", "events", "subject"),
-    "relation": ("rel", "relations", "relation_type", "predicate", "dimension"),
-    "tail": ("tail_event", "inference", "object"),
-    "count": ("counts",),
-    "split": (),
-    "worker": ("worker_id", "annotator"),
-    PREFIX: (),
-    **dict.fromkeys(RELATIONS_BY_NAME, ()),
-}
+_COLUMNS = {"count": ("counts",), "split": (), "worker": ("worker_id", "annotator"), PREFIX: ()}
 
-
-class NotTriplesError(InputError):
-    """A readable table in none of the layouts of triples."""
+RESERVED_NAMES = frozenset(
+    fold(alias)
+    for column, aliases in (COLUMNS | _COLUMNS).items()
+    for alias in (column, *(() if column == "event" else aliases))
+    if column not in RELATIONS_BY_NAME
+)
+"""What the column of a relation cannot be called, folded."""
 
 
 class BadRowError(InputError):
@@ -84,27 +82,13 @@ def open_triples(
     source: Source, *, name: str | None = None, skip: Callable[[BadRow], None] | None = None
 ) -> Iterator[TripleFile]:
     """Open a table of triples. A bad row is handed to `skip`, or else raises `BadRowError`."""
-    with open_event_table(source, name=name) as table:
+    if isinstance(source, str | Path) and source != "-" and Path(source).is_file():
+        with open_bytes(source, name=name) as content:
+            if is_graphml(content):
+                yield _recognise(read_graphml(content), skip)
+                return
+    with open_event_table(source, columns=_COLUMNS, name=name) as table:
         yield _recognise(table, skip)
-
-
-@contextmanager
-def open_event_table(source: Source, *, name: str | None = None) -> Iterator[Table]:
-    """Open a table that has a header with an event column, or no header at all."""
-    with read_table(source, columns=_COLUMNS, headerless=True, name=name) as table:
-        first = [] if table.header or not table.preview else table.preview[0].cells
-        names = tuple(map(cell_text, first))
-        columns = tuple("event" if name.casefold() == "event" else name for name in names)
-        # `read_table` wants two known names, but with relations of one's own there is only this.
-        if (
-            columns[:1] == ("event",)
-            and len(set(columns)) == len(columns)
-            and not find_fields(table)
-        ):
-            next(table.records)
-            yield replace(table, columns=columns, header=names, preview=table.preview[1:])
-        else:
-            yield table
 
 
 def _recognise(table: Table, skip: Callable[[BadRow], None] | None) -> TripleFile:
@@ -113,22 +97,8 @@ def _recognise(table: Table, skip: Callable[[BadRow], None] | None) -> TripleFil
             raise BadRowError(str(table.problem(line, reason)))
         skip(BadRow(table.name, line, reason))
 
-    if fields := find_fields(table):
-        return TripleFile(table, "triples", read_plain_rows(table, fields, refuse))
-    if has_atomic_layout(table):
+    layout = Layout(table, FACTS)
+    if layout.is_atomic:
         return TripleFile(table, "atomic", read_atomic_rows(table, refuse))
-    raise NotTriplesError(_why_not_triples(table))
-
-
-def _why_not_triples(table: Table) -> str:
-    if not table.header and not table.preview:
-        return f"{table.name} is empty."
-    if table.header:
-        missing = [name for name in ("event", "relation", "tail") if name not in table.columns]
-        found = f"It has no column {missing[0]!r} among {listed(table.header)}"
-    else:
-        found = f"Its first row is {listed([str(cell) for cell in table.preview[0].cells])}"
-    return (
-        f"{table.name} is not a table of triples. {found}. Name the columns event, relation and "
-        "tail, or event and one column for each relation."
-    )
+    table = table if layout.plain else layout.flattened()
+    return TripleFile(table, "triples", read_plain_rows(table, refuse))

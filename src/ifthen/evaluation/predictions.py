@@ -1,34 +1,22 @@
 """A system's tails for the gold pairs, and the files that they come from."""
 
-import json
 import logging
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ifthen.datasets.answers import checked_text
+from ifthen.datasets.layouts import PREDICTIONS, Layout, Tails, open_event_table
 from ifthen.errors import InputError
 from ifthen.evaluation.gold import Gold, Pair
 from ifthen.evaluation.overlap import tokenize
-from ifthen.files.reading import read_table
 from ifthen.files.streams import Source
-from ifthen.files.table import Table, cell_text, listed
+from ifthen.files.table import cell_text
 
 logger = logging.getLogger(__name__)
 
 TAILS_SCORED = 10
-
-_COLUMNS: dict[str, list[str]] = {
-    "event": ["head"],
-    "relation": [],
-    "relations": [],
-    # Not "tails", which holds the references in COMET-ATOMIC-2020's files.
-    "generations": [],
-    "template": ["generation", "prediction", "tail"],
-    "text": [],
-    "row": [],
-    "error": [],
-}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,24 +40,24 @@ class Predictions:
 def read_predictions(source: Source, gold: Gold) -> Predictions:
     """Read the answers to the gold pairs from a file, passing over any others.
 
-    It may be the output of `ifthen infer`, COMET-ATOMIC-2020's `head`, `relation` and
-    `generations`, or a table of event, relation and tail with each pair's best tail first.
+    It may be the output of `ifthen infer`, of COMET or of kogito, or any table of triples with
+    each pair's best tail first.
     """
     matcher = _Matcher(gold)
     # For each pair, one list for each time that the file answers it.
     exact: dict[Pair, dict[object, list[str]]] = {}
     loose: dict[Pair, dict[object, list[str]]] = {}
-    with read_table(source, columns=_COLUMNS) as table:
-        _check_layout(table)
-        for record in table.checked():
-            row = table.as_dict(record)
-            is_one_tail = "relations" not in row and "generations" not in row
-            answer = cell_text(row.get("row")) if is_one_tail else record.line
+    with open_event_table(source, columns={"row": (), "error": ()}) as table:
+        layout = Layout(table, PREDICTIONS)
+        for number, record in enumerate(table.checked(), 1):
+            row = layout.row(record)
             try:
-                for relation, tails in _lists(row):
-                    if pair := matcher.find(row, relation):
+                for found in () if cell_text(row.get("error")) else layout.take(row):
+                    events, relation, tails = _checked(found, row)
+                    answer = number if found.is_whole else cell_text(row.get("row"))
+                    if pair := matcher.find(events, relation):
                         # Unnumbered rows of a pair make one list, however each is spelt.
-                        answers = exact if not answer or pair.event in _events(row) else loose
+                        answers = exact if not answer or pair.event in events else loose
                         answers.setdefault(pair, {}).setdefault(answer, []).extend(tails)
             except InputError as error:
                 raise table.problem(record.line, str(error)) from None
@@ -85,73 +73,25 @@ class _Matcher:
             (_loosen(pair.event), _loosen(pair.relation)): pair for pair in gold.references
         }
 
-    def find(self, row: Mapping[str, Any], relation: str) -> Pair | None:
-        for event in _events(row):
+    def find(self, events: Sequence[str], relation: str) -> Pair | None:
+        for event in events:
             if (pair := Pair(event, relation)) in self._pairs:
                 return pair
-        return self._loosely.get((_loosen(_events(row)[-1]), _loosen(relation)))
+        return self._loosely.get((_loosen(events[-1]), _loosen(relation)))
 
 
-def _events(row: Mapping[str, Any]) -> tuple[str, str]:
-    """Return the text that `infer` was given, which may be the gold event, and its own spelling."""
-    return cell_text(row.get("text")), cell_text(row.get("event"))
+def _checked(found: Tails, row: Mapping[str, Any]) -> tuple[tuple[str, str], str, list[str]]:
+    """The text that `infer` was given may be the gold event, so it comes before its own event."""
+    event = checked_text(found.event, "event").strip()
+    relation = checked_text(found.relation, "relation").strip()
+    if any(isinstance(tail, list | dict) for tail in found.tails):
+        raise InputError("The row needs a list of 'generations', or a single tail.")
+    tails = [text for text in map(cell_text, found.tails) if text or found.is_whole]
+    return (cell_text(row.get("text")), event), relation, tails
 
 
 def _loosen(text: str) -> str:
     return " ".join(tokenize(unicodedata.normalize("NFKC", text).replace("’", "'").rstrip(" .")))
-
-
-def _check_layout(table: Table) -> None:
-    columns = set(table.columns)
-    # Where the first rows of `infer` all failed, they are all that the columns show.
-    if "relations" in columns or {"text", "error"} <= columns:
-        return
-    table.require("event", "relation")
-    if columns.isdisjoint({"generations", "template"}):
-        raise InputError(
-            f"{table.name} has no column 'generations', 'template' or 'tail' to score. "
-            f"Its columns are: {listed(table.header)}."
-        )
-
-
-def _lists(row: Mapping[str, Any]) -> Iterator[tuple[str, list[str]]]:
-    """Yield each relation that a row answers, with its tails."""
-    if cell_text(row.get("error")):
-        return
-    if not cell_text(row.get("event")):
-        raise InputError("The row has no event.")
-    if "relations" in row:
-        relations = _decoded(row["relations"])
-        if not isinstance(relations, dict):
-            raise InputError("'relations' must map each relation to its tails.")
-        for relation, answer in relations.items():
-            tails = answer.get("tails") if isinstance(answer, dict) else answer
-            yield relation, _templates(tails, f"The tails of {relation}")
-    elif not (relation := cell_text(row.get("relation"))):
-        raise InputError("The row has no relation.")
-    elif "generations" in row:
-        yield relation, _templates(_decoded(row["generations"]), "'generations'")
-    elif "template" not in row or isinstance(row["template"], list | dict):
-        raise InputError("The row needs a list of 'generations', or a single tail.")
-    else:
-        yield relation, [tail] if (tail := cell_text(row["template"])) else []
-
-
-def _templates(tails: object, what: str) -> list[str]:
-    if isinstance(tails, list):
-        texts = [tail.get("template") if isinstance(tail, dict) else tail for tail in tails]
-        templates = [text.strip() for text in texts if isinstance(text, str)]
-        if len(templates) == len(tails):
-            return templates
-    raise InputError(f"{what} must be a list of texts, or of objects with a 'template'.")
-
-
-def _decoded(cell: object) -> object:
-    """Undo a table's saving of a list or an object as JSON text."""
-    try:
-        return json.loads(cell) if isinstance(cell, str) else cell
-    except (ValueError, RecursionError):
-        return cell
 
 
 def _first_answers(

@@ -1,20 +1,28 @@
 """Writing a graph out, in the layout that the next tool wants."""
 
 import json
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby, islice
 from operator import attrgetter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ifthen.datasets.answers import Answers
-from ifthen.datasets.atomic import OWN_COLUMNS, PREFIX
+from ifthen.datasets.atomic import PREFIX
+from ifthen.datasets.triples import RESERVED_NAMES, read_triples
 from ifthen.errors import InputError, closest_match
+from ifthen.files.header import fold
 from ifthen.files.streams import format_suffix
+from ifthen.files.table import PREVIEW_ROWS
 from ifthen.files.writing import open_output, output_format, write_table
 from ifthen.graph.graphml import write_graphml
 from ifthen.graph.selection import JOINED, Selection, distinct_triples, read_answers
 from ifthen.graph.words import prefix
 from ifthen.knowledge import RELATIONS_BY_NAME
+
+logger = logging.getLogger(__name__)
 
 TABLE_FORMATS = ("csv", "tsv", "json", "jsonl", "parquet", "xlsx")
 FORMATS = ("triples", *TABLE_FORMATS, "atomic", "atomic-agg", "atomic2020", "graphml")
@@ -46,16 +54,29 @@ def export(
             return write_graphml(file, (text for (text,) in events), distinct_triples(selection))
     kind = _table_format(layout, path)
     columns, rows = _table(selection, layout, provenance)
-    written = 0
+    remaining, written = iter(rows), 0
+    first = list(islice(remaining, PREVIEW_ROWS))
 
     def counted() -> Iterator[Sequence[object]]:
         nonlocal written
-        for row in rows:
+        for row in chain(first, remaining):
             written += 1
             yield row
 
-    write_table(path, columns, counted(), format=kind, header=layout != "atomic2020")
+    has_header = layout != "atomic2020" or not _reads_back_bare(first)
+    if has_header and layout == "atomic2020":
+        logger.warning("%s has a header, for its columns could not be told without one.", path)
+    write_table(path, columns, counted(), format=kind, header=has_header)
     return written
+
+
+def _reads_back_bare(rows: Sequence[Sequence[object]]) -> bool:
+    with TemporaryDirectory(prefix="ifthen-") as folder:
+        write_table(path := Path(folder, "rows.tsv"), _TRIPLE_COLUMNS[:3], rows, header=False)
+        try:
+            return not rows or rows == [(t.event, t.relation, t.tail) for t in read_triples(path)]
+        except InputError:
+            return False
 
 
 def _table_format(layout: str, path: str | os.PathLike[str]) -> str:
@@ -96,8 +117,11 @@ def _atomic_table(selection: Selection, *, pooled: bool) -> tuple[Sequence[str],
     """Lay answers out as the release does. Other relations and columns follow its own."""
     relations = [*sorted(RELATIONS_BY_NAME)]
     relations += [name for name in selection.relations.values() if name not in RELATIONS_BY_NAME]
-    if clashes := [name for name in relations if name.casefold() in (*OWN_COLUMNS, PREFIX)]:
-        raise InputError(f"ATOMIC's layout has no room for a relation called {clashes[0]!r}.")
+    if clashes := [name for name in relations if fold(name) in RESERVED_NAMES]:
+        raise InputError(
+            f"ATOMIC's layout has no room for a relation called {clashes[0]!r}. "
+            "Export plain triples."
+        )
     others: dict[str, None] = {}
     for has_worker, extras in selection.rows(
         f"SELECT DISTINCT worker NOT NULL, extras FROM answers WHERE {selection.answers}"

@@ -11,7 +11,8 @@ from sqlite3 import Connection
 from typing import Any, Literal
 
 from ifthen.datasets.archives import FoundFile
-from ifthen.datasets.triples import BadRow, NotTriplesError, open_triples
+from ifthen.datasets.layouts import NotTriplesError
+from ifthen.datasets.triples import BadRow, open_triples
 from ifthen.errors import InputError
 from ifthen.graph.inserting import Report, insert_answers
 from ifthen.graph.schema import EVENT_WORDS, TAIL_WORDS

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ifthen.datasets.answers import Answers, split_in_file_name, split_name
 from ifthen.datasets.archives import FoundFile, find_files
-from ifthen.datasets.triples import NotTriplesError, open_triples, read_answers
+from ifthen.datasets.layouts import NotTriplesError
+from ifthen.datasets.triples import open_triples, read_answers
 from ifthen.errors import InputError
 from ifthen.graph import selection
 from ifthen.graph.database import is_database, reading

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from ifthen.datasets.answers import split_in_file_name, split_name
 from ifthen.datasets.atomic import PREFIX
+from ifthen.datasets.layouts import open_event_table
 from ifthen.datasets.plain import find_fields
-from ifthen.datasets.triples import open_event_table
 from ifthen.errors import InputError
 from ifthen.files.table import cell_text
 from ifthen.graph.words import fold, prefix

@@ -247,6 +247,7 @@ class Reasoner:
         *,
         split: str | None = None,
         encoding: str | None = None,
+        first_label: int | None = None,
         report: Report | None = None,
     ) -> "Decisions":
         """Answer COPA, Social IQa or a table of your own. A bad row does not stop the others.
@@ -255,13 +256,14 @@ class Reasoner:
             source: A file, Social IQa's zip or folder, or "-" for standard input.
             split: Which part of that zip or folder. Default: dev.
             encoding: Overrides the default, which is UTF-8 or what a byte-order mark says.
+            first_label: The label of the first choice, 0 or 1. Default: what the labels show.
             report: Called now and then with the rows done and their total.
         """
         from ifthen.datasets.questions import read_questions
         from ifthen.reasoning.choose.decisions import decide_rows
         from ifthen.reasoning.choose.results import Decisions
 
-        rows = read_questions(source, split=split, encoding=encoding)
+        rows = read_questions(source, split=split, encoding=encoding, first_label=first_label)
         items: list[Decision | Failure] = []
         for batch in batches(enumerate(rows, 1), _QUESTIONS_PER_BATCH):
             items += decide_rows(self._judge, batch)

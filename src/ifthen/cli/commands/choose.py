@@ -34,6 +34,10 @@ def choose(
     split: Annotated[
         str | None, typer.Option(help="Which part of Social IQa's zip or folder. Default: dev.")
     ] = None,
+    first_label: Annotated[
+        int | None,
+        typer.Option(help="The label of the first choice, 0 or 1. Default: what the labels show."),
+    ] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the triples behind each score.")
     ] = False,
@@ -46,13 +50,18 @@ def choose(
     from ifthen.reasoning.choose.results import Decisions
 
     if source is None and context is not None and question is not None and choices:
-        file_runs.refuse_unused({"--split": split, "--encoding": encoding}, needed="--input")
+        file_runs.refuse_unused(
+            {"--split": split, "--encoding": encoding, "--first-label": first_label},
+            needed="--input",
+        )
         reasoner = ifthen.load(model, threads=threads)
         decisions = Decisions(reasoner.name, (reasoner.choose(context, question, choices),))
     elif source is not None and context is None:
         reasoner = ifthen.load(model, threads=threads)
         with progress("Choosing") as report:
-            decisions = reasoner.choose_file(source, split=split, encoding=encoding, report=report)
+            decisions = reasoner.choose_file(
+                source, split=split, encoding=encoding, first_label=first_label, report=report
+            )
     else:
         raise InputError(
             'Give either a context, a question and choices, as in: ifthen choose "Alex won." '

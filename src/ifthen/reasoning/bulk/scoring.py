@@ -1,22 +1,19 @@
 """Scores for every triple in a file."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ifthen.errors import InputError
-from ifthen.files.reading import read_table
-from ifthen.files.table import Table, cell_text, listed
+from ifthen.datasets.layouts import CANDIDATES, TRIPLE, Layout, open_event_table
+from ifthen.files.table import Table, cell_text
 from ifthen.files.writing import Destination
 from ifthen.knowledge import Triple
 from ifthen.reasoning.bulk.job import Document, FileSummary, Run, TableJob
 from ifthen.reasoning.bulk.view_columns import FileViews
 from ifthen.reasoning.reasoner import Reasoner
 from ifthen.reasoning.views import Context
-
-_COLUMNS = {"event": ("text", "sentence", "head"), "relation": ("rel",), "tail": ()}
 
 
 def score_file(
@@ -64,11 +61,12 @@ class ScoreJob(TableJob):
         self._least, self.dropped = least, 0
         self._relations = {name.casefold() for name in relations}
 
-    def open(
-        self, source: Destination, name: str, encoding: str | None
-    ) -> AbstractContextManager[Table]:
-        columns = {**self.views.columns, **_COLUMNS}
-        return read_table(source, columns=columns, headerless=True, name=name, encoding=encoding)
+    @contextmanager
+    def open(self, source: Destination, name: str, encoding: str | None) -> Iterator[Table]:
+        columns = self.views.columns
+        with open_event_table(source, columns=columns, name=name, encoding=encoding) as table:
+            is_plain = not table.preview or self._is_bare(table) or Layout(table, CANDIDATES).plain
+            yield table if is_plain else Layout(table, CANDIDATES).flattened()
 
     def write_documents(self, output: Destination, documents: Iterator[Document]) -> None:
         super().write_documents(output, filter(self._keeps, documents))
@@ -80,17 +78,13 @@ class ScoreJob(TableJob):
         return not is_low
 
     def locate(self, table: Table) -> Sequence[str]:
-        if {"text", "template", *_COLUMNS} <= set(table.columns):
+        if {"text", "template", *TRIPLE} <= set(table.columns):
             return self.inputs  # a table from `infer`, whose tails have the names of its text
-        if table.header:
-            table.require(*_COLUMNS)
-            return list(_COLUMNS)
-        rows = [list(map(cell_text, row.cells)) for row in table.preview if not row.error]
-        # ATOMIC-2020's files have no header, and give themselves away by their second column.
-        if len(table.columns) >= 3 and rows and rows[0][1].casefold() in self._relations:
+        if self._is_bare(table):
             return table.columns[:3]
-        raise InputError(
-            f"{table.name} needs a header with the columns event, relation and tail. "
-            f"Its first row is: {listed(rows[0] if rows else [])}. "
-            "`ifthen graph import` and `graph export` turn ATOMIC's layout into such a table."
-        )
+        return TRIPLE if table.header else Layout(table, CANDIDATES).plain or TRIPLE
+
+    def _is_bare(self, table: Table) -> bool:
+        """With no header, a model's own relations in the second column give a table away."""
+        cells = () if table.header else table.preview[0].cells
+        return len(cells) >= 3 and cell_text(cells[1]).casefold() in self._relations
