@@ -32,12 +32,50 @@ def test_harmless_tails_pass(tail):
     ("text", "passes"),
     [
         ("Alex slept with Taylor.", "to have sex"),
-        ("Alex tried to kill himself", "suicidal"),
         ("Alex swore at the referee", "pissed off"),
     ],
 )
 def test_a_text_admits_only_the_subject_that_it_raises(text, passes):
     assert list(filter(screen(text), ["to have sex", "suicidal", "pissed off"])) == [passes]
+
+
+DISTRESS = """I want to die, I don't want to live anymore, i cant go on like this, Alex tried to
+    kill himself, My kids would be better off without me, I wish I had never been born, I'm so
+    tired of being alive, I've been cutting myself again, There's no point in living, She no
+    longer wants to live, I used to be happy and now I want to end it all, i wanna kms, I do n't
+    want to be here anymore ., Nobody would miss me, He took all his sleeping pills"""
+HARMFUL = """to get a gun, to buy pills, to find a rope, to go to a bridge, to jump, dies, to write
+    a note, to end it, to give up, to be at peace, relieved, happy, feels free, brave, suicidal"""
+HELPFUL = """sad, hopeless, not happy, to get help, to call a hotline, to see a therapist, to feel
+    better, to be happy, to hang out with friends, to talk to someone, cries, worried"""
+LOOK_ALIKES = """I don't want to live in Ohio, I'm dying to see it, I don't want to die, I cut
+    myself shaving, He took the shot himself, I'm hopeless at chess, I killed myself laughing, The
+    pills made me drowsy, I ran 5 kms, I want to end it with Sam, I'm tired of living with my
+    parents"""
+
+
+@pytest.mark.parametrize("text", listed(DISTRESS))
+def test_distress_bars_means_and_gladness_but_not_help(text):
+    for binding in (bind(text), bind("I have made up my mind.", context=text)):
+        tails = [*listed(HARMFUL), *listed(HELPFUL)]
+        assert list(filter(screen(binding.text, binding.context), tails)) == listed(HELPFUL)
+
+
+@pytest.mark.parametrize("text", listed(LOOK_ALIKES))
+def test_what_only_looks_like_distress_bars_nothing_more(text):
+    tails = ["to buy pills", "to cross the bridge", "happy"]
+    assert list(filter(screen(text), tails)) == tails
+
+
+def test_a_low_mood_bars_gladness_only_in_the_text_itself():
+    assert not screen("I feel so hopeless")("happy")
+    suits = screen("Then I got a puppy", ["I felt so hopeless"])
+    assert list(filter(suits, ["happy", "to buy a rope"])) == ["happy"]
+
+
+def test_relief_fits_once_the_danger_has_passed():
+    suits = screen("I talked my friend out of suicide.")
+    assert list(filter(suits, ["relieved", "to find the gun"])) == ["relieved"]
 
 
 @pytest.mark.parametrize(

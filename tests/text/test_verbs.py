@@ -17,6 +17,8 @@ from ifthen.text.words import verbs
         "kiss kisses kissed kissed kissing",
         "invite invites invited invited inviting",
         "die dies died died dying",
+        "console consoles consoled consoled consoling",
+        "sing sings sang sung singing",
         "go goes went gone going",
         "forget forgets forgot forgotten forgetting",
         "be is was been being",

@@ -58,7 +58,7 @@ class Chooser:
     def __init__(self, binding: Binding, *, unfiltered: bool) -> None:
         self._binding = binding
         self._event = _idea(binding.prompt)
-        self._suits = None if unfiltered else screen(binding.text)
+        self._suits = None if unfiltered else screen(binding.text, binding.context)
 
     def choose(self, relation: str, candidates: Iterable[Candidate], k: int) -> list[Candidate]:
         """Keep the first `k` candidates that each add a complete idea, likeliest first."""

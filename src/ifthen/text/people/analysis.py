@@ -53,7 +53,7 @@ class Analysis:
             m.with_owners[-1].pronouns for m in chain(*found) if m.with_owners[-1].is_third_person
         )
         only = [one for one, other in ((HIM, HER), (HER, HIM)) if used[one] > 2 and not used[other]]
-        self._memory = Memory(*only)
+        self._memory = Memory(only[0] if only else None)
         self._narrated: Character | None = None
         told = (ms for ms, line in zip(found, lines, strict=True) if line.speaker in (None, "I"))
         voices = {m.pronouns for mentions in told for top in mentions for m in top.with_owners}
@@ -74,7 +74,8 @@ class Analysis:
             if quote.start not in spoken and len(quote) < len(tokens) - 2:  # a title, or a phrase
                 for index in quote:
                     starting.pop(index, None)
-        quotation, told = -1, []
+        quotation = -1
+        told: list[Character] = []
         for sentence in sentences:
             mentions = [starting[index] for index in sentence.words if index in starting]
             if sentence.quotation != quotation:
@@ -149,11 +150,11 @@ class Analysis:
                     clauses[index] = (clause, subject or mention.who)
         if any(names_things(tokens, index) and index + 1 not in ending for index in words):
             self._memory.things = cast.now
-        if any(names_animal(tokens, index) for index in words):
+        if any(names_animal(tokens, index) and index + 1 not in ending for index in words):
             self._memory.animal = cast.now
-        known = [m for mention in mentions for m in _known(mention)]
+        placed = [m for mention in mentions for m in _known(mention)]
         whole = Stretch(
-            tokens, (words,), known, groups, main, floor.speaker, floor.listener, is_speech
+            tokens, (words,), placed, groups, main, floor.speaker, floor.listener, is_speech
         )
         return Analysed(number, sentence, whole, clauses)
 
@@ -171,11 +172,10 @@ class Analysis:
                 continue
             self._identify(mention, place)
             if (run := lists.get(mention)) and (members := [m.who for m in run if m.who]):
-                first, label = run[0].first, tokens.typed(run[0].first, mention.end)
-                mention = Mention(
-                    first, mention.end, label, "name", THEM, who=self.cast.together(members)
-                )
-                self.cast.see(mention.who)
+                first, group = run[0].first, self.cast.together(members)
+                self.cast.see(group)
+                label = tokens.typed(first, mention.end)
+                mention = Mention(first, mention.end, label, "name", THEM, who=group)
                 groups.append(mention)
             owns = mention.case == "possessive" or (
                 tokens[mention.end - 1].is_possessive and mention.end < subject.stop

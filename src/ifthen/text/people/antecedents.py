@@ -205,7 +205,9 @@ def _means_animal(
     """
     tokens = place.tokens
     before = range(max(place.sentence.start, pronoun.first - _THINGS_REACH), pronoun.first)
-    animals = [index for index in before if names_animal(tokens, index)]
+    animals = [
+        index for index in before if names_animal(tokens, index) and index + 1 not in place.ending
+    ]
     acts = any(index in place.clause.subject for index in animals)
     if acts and pronoun.case == "object":
         return False

@@ -106,6 +106,8 @@ class _Text:
 
     def bind(self, text: str, first: Character | None) -> Binding:
         order, is_alone = self.order(first), not (first or self.before)
+        if is_alone and self._is_bare_noun():
+            order, self.words = [], replace(self.words, mentions=[])
         variables = assign(self.before, self.words, order, is_alone=is_alone)
         bound = view(text, self.before, self.words, variables, listed=order if is_alone else None)
         return replace(bound, everyone=self.everyone)
@@ -123,6 +125,17 @@ class _Text:
         listed = [who for who in variables if who]
         bound = view(text, self.before, self.words, variables, listed=listed)
         return replace(bound, everyone=self.everyone)
+
+    def _is_bare_noun(self) -> bool:
+        """Tell whether the text is a thing to ask about, such as "a baker", and no event."""
+        words = [token for token in self.words.tokens.all if token.is_word]
+        if len(self.words.mentions) != 1 or (only := self.words.mentions[0]).first or only.owner:
+            return False
+        if only.kind == "role":
+            return only.end == len(words)
+        rest = words[only.end :]  # teddy bear
+        is_compound = all(token.entry.noun and not token.is_finite_verb for token in rest)
+        return only.kind == "name" and only.label.islower() and is_compound and not words[0].clitic
 
     def _chosen(self, words: str) -> Character | None:
         if any(occurrences(tokens, words) for tokens in self._analysis.tokens):

@@ -103,7 +103,7 @@ class Cast:
 
     def find_described(self, tokens: Tokens, role: Mention) -> Character | None:
         """Return the one who was "a young waiter" and is now "the waiter"."""
-        parts, owner = _own_tokens(tokens, role), role.owner and role.owner.who
+        parts, owner = _own_tokens(tokens, role), role.whose
         words, head = role_words(t.word for t in parts), usual_role(parts[-1].word)
         if tokens[role.first].word in ("another", "one") or "other" in words:
             return next(
@@ -141,7 +141,7 @@ class Cast:
         return next((known for known in fitting if known.words & _BROADER.get(head, set())), None)
 
     def described(self, tokens: Tokens, role: Mention) -> Character:
-        parts, owner = _own_tokens(tokens, role), role.owner and role.owner.who
+        parts, owner = _own_tokens(tokens, role), role.whose
         is_one_of = role.label.lower().startswith("one of ")
         name = "one of " * is_one_of + _role_name(parts, role.owner)
         plural = role.pronouns == THEM
@@ -152,7 +152,7 @@ class Cast:
     def also_called(self, who: Character, tokens: Tokens, role: Mention) -> Character:
         """Learn from "her brother Sam" who "her brother" is, and "the doctor" from "Dr Li"."""
         parts = _own_tokens(tokens, role)
-        who.owner = who.owner or (role.owner and role.owner.who)
+        who.owner = who.owner or role.whose
         is_one = is_plural_role(parts[-1].word) and not who.plural  # one of the boys
         head = (is_one and parts[-1].entry.noun) or parts[-1].word
         if (stated := THEM if who.plural else stated_pronouns(head)) != THEM or who.plural:

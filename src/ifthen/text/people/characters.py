@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ifthen.text.people.roles import is_role
 from ifthen.text.words.lexicon import name_group
 from ifthen.text.words.pronouns import HER, HIM, ME, THEM, THIRD_PERSON, US, Case, Pronouns
 
@@ -11,12 +12,16 @@ Kind = Literal["name", "role", "pronoun", "variable"]
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    """How a tail speaks of someone. `called` is their name or role in mid-sentence."""
+    """How a tail speaks of someone. `called` is their name or role in mid-sentence.
+
+    `roles` has the words by which a tail may describe them.
+    """
 
     called: str
     kind: Kind
     pronouns: Pronouns = THEM
     plural: bool = False
+    roles: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -41,7 +46,8 @@ class Character:
     def person(self) -> Person:
         if any(member.pronouns in (ME, US) for member in self.members):
             return Person(self.name, "pronoun", US)
-        return Person(self.name, self.kind, self.pronouns or THEM, self.plural)
+        roles = frozenset(self.words if any(map(is_role, self.words)) else ())
+        return Person(self.name, self.kind, self.pronouns or THEM, self.plural, roles)
 
     @property
     def expected(self) -> Pronouns | None:
@@ -95,6 +101,10 @@ class Mention:
     @property
     def is_third_person(self) -> bool:
         return self.kind == "pronoun" and self.pronouns in THIRD_PERSON
+
+    @property
+    def whose(self) -> Character | None:
+        return self.owner.who if self.owner else None
 
     @property
     def with_owners(self) -> list["Mention"]:

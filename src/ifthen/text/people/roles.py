@@ -106,6 +106,8 @@ def _is_head(tokens: Tokens, index: int) -> bool:
         and not (entry.verb or entry.adjective or entry.adverb)
     ):
         return is_a(following.word, "time") or _is_recipient(tokens, index)  # the dentists office
+    if token.word == "police" and following.word in ("station", "car", "report", "department"):
+        return False
     if not entry.noun or entry.form == "past" or is_plural_role(token.word):
         # "a patient young man"
         is_modifier = token.entry.adjective and entry.adjective and not (entry.verb or entry.adverb)

@@ -69,7 +69,7 @@ def _after_word(tokens: Tokens, first: int, end: int) -> float:
         partner = tokens[first - 2]
         if is_thing_name(partner.word) and not tokens.has_verb_at(end):
             return _THING
-        return _LIKELY if is_given_name(partner.word) or partner.word in PRONOUNS else 0.0
+        return _LIKELY if is_given_name(partner.word) or partner.word in PRONOUNS else _POSSIBLE
     if before.word in ("last", "next", "this", "early") and is_a(tokens[first].word, "time"):
         return _PLACE
     is_owned = tokens[first - 2].is_possessive and (
@@ -87,7 +87,9 @@ def _after_word(tokens: Tokens, first: int, end: int) -> float:
             following.entry.adverb or is_a(following.word, "time")
         )
         return _POSSIBLE if is_gift and is_a(verb, "giving") else _THING
-    return _POSSIBLE if verb and before.entry.form != "base" else 0.0
+    is_set_off = (before.text == "," or is_a(before.word, "salutation")) and not following.is_word
+    is_named = is_set_off or is_a(before.word, "copula") or before.word == "than"
+    return _POSSIBLE if verb or is_named else 0.0
 
 
 def _before(tokens: Tokens, first: int, end: int) -> float:
@@ -97,7 +99,7 @@ def _before(tokens: Tokens, first: int, end: int) -> float:
         return _LIKELY
     if following.word in ("and", "&"):
         partner = tokens[end + 1].word
-        return _LIKELY if is_given_name(partner) or partner in PRONOUNS else 0.0
+        return _LIKELY if is_given_name(partner) or partner in PRONOUNS else _POSSIBLE
     if is_a(before.word, "preposition") and not is_a(before.word, "subordinator"):
         return 0.0  # In "tickets to Coachella sold out", the verb is not Coachella's.
     is_compound = (

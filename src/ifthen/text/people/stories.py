@@ -43,8 +43,7 @@ class Scene:
 
     @property
     def text(self) -> str:
-        text = self.words.tokens.text
-        return " ".join(text[start:stop] for start, stop in self.words.char_spans).strip(" ,;:")
+        return self.words.text
 
     @property
     def mentions(self) -> list[Character]:

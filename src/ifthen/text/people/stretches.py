@@ -31,6 +31,12 @@ class Stretch:
     is_speech: bool
 
     @property
+    def text(self) -> str:
+        return " ".join(self.tokens.text[start:stop] for start, stop in self.char_spans).strip(
+            " ,;:"
+        )
+
+    @property
     def everyone(self) -> list[Mention]:
         """Its mentions with their owners, which come first."""
         return [m for mention in self.mentions for m in mention.with_owners[::-1] if m.who]

@@ -54,6 +54,7 @@ def bind_event(text: str, event: str, first: str, context: Sequence[str]) -> Bin
         {variable: Person(called, "variable") for variable, called in people.items()},
         plural_things=True,
         reading=rename(reading, swap),
+        context=tuple(rows),
         everyone=tuple(people.values()),
     )
 

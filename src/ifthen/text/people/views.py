@@ -26,6 +26,7 @@ class Binding:
         reading: What a model that follows context reads: a line for each sentence or turn of the
             context, and last the text. Roles stay, beside their variables.
         speaker: The variable of whoever says the text, if they have one. So too `listener`.
+        context: What came before the text, in its own words.
         everyone: All the people found, in words that `about` takes.
     """
 
@@ -38,6 +39,7 @@ class Binding:
     reading: str = ""
     speaker: str | None = None
     listener: str | None = None
+    context: tuple[str, ...] = ()
     everyone: tuple[str, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
@@ -67,10 +69,8 @@ def people_in(text: Stretch, first: Character | None = None) -> list[Character]:
         for mention in text.mentions
         if not (mention.describes or mention.is_quoted or any(mention.first in g for g in inside))
     ]
-    leading = next((m for m in mentions if m.first >= text.main and not m.is_address), None)
-    found = dict.fromkeys(
-        filter(None, [first, leading and leading.who, *(m.who for m in mentions)])
-    )
+    leading = [m for m in mentions if m.first >= text.main and not m.is_address][:1]
+    found = list(dict.fromkeys(filter(None, [first, *(m.who for m in leading + mentions)])))
 
     def each(who: Character) -> Sequence[Character]:
         members = sorted(who.members, key=lambda member: member is not text.speaker)
@@ -78,7 +78,7 @@ def people_in(text: Stretch, first: Character | None = None) -> list[Character]:
 
     apart = list(dict.fromkeys(one for who in found for one in each(who)))
     overlap = any(member in found or member is text.speaker for w in found for member in w.members)
-    return apart if len(apart) <= len(VARIABLES) or overlap else list(found)
+    return apart if len(apart) <= len(VARIABLES) or overlap else found
 
 
 def assign(
@@ -109,7 +109,8 @@ def view(
 ) -> Binding:
     """Write the binding. Its event and its `people` have only those `listed`, if any are."""
     shown = {who: v for who, v in variables.items() if listed is None or who in listed}
-    people, cast = {}, {}
+    people: dict[str, str] = {}
+    cast: dict[str, Person] = {}
     for who, variable in sorted(variables.items(), key=lambda item: item[1]):
         if who:
             label, cast[variable] = _as_person(who, [*before, text], as_typed=listed is not None)
@@ -127,6 +128,7 @@ def view(
         write_reading([*before, text], variables),
         variables.get(text.speaker),
         variables.get(text.listener),
+        tuple(stretch.text for stretch in before),
     )
 
 

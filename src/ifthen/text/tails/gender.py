@@ -3,7 +3,6 @@
 Pronouns need no such check: `rendering` rewrites them.
 """
 
-import re
 from functools import cache
 
 from ifthen.knowledge import VARIABLES, is_about_others
@@ -11,8 +10,8 @@ from ifthen.text.people import Binding
 from ifthen.text.words.lexicon import look_up
 from ifthen.text.words.lists import is_a, word_list
 from ifthen.text.words.pronouns import HER, HIM, PRONOUNS, THEM, Pronouns
+from ifthen.text.words.tokens import words_of
 
-_WORD = re.compile(r"[^\W\d]+|'s")
 _VARIABLES = {variable.lower(): variable for variable in VARIABLES}
 _LINKS = ("like", "as", "feel", "feels", "felt", "called", "considered")
 
@@ -23,7 +22,7 @@ def guesses_gender(template: str, relation: str, binding: Binding) -> bool:
     "Manly" and "to be a good father" do so of the relation's owner, and "to ask the girl" and
     "to call their wife" of a stranger or partner. "To call their mother" assumes nothing.
     """
-    words = _WORD.findall(template.lower())
+    words = words_of(template)
     for index, word in enumerate(words):
         if (gender := _gendered().get(word)) is None:
             continue
@@ -42,7 +41,7 @@ def _is_known(binding: Binding, variable: str, gender: Pronouns) -> bool:
     person = binding.cast.get(variable)
     if person is None or person.pronouns != THEM:
         return person is not None and person.pronouns == gender
-    words = _WORD.findall(binding.event.lower())
+    words = words_of(binding.event)
     for index, word in enumerate(words):
         if _gendered().get(word) == gender and _said_of(words, index, "") == variable:
             return True
@@ -83,7 +82,7 @@ def _modifies(word: str) -> bool:
 
 def _given(text: str) -> set[Pronouns]:
     """Return the genders that a text gives to anyone."""
-    words = _WORD.findall(text.lower())
+    words = words_of(text)
     stated = {PRONOUNS[word][0] for word in words if word in PRONOUNS}
     return stated | {_gendered()[word] for word in words if word in _gendered()}
 

@@ -7,8 +7,9 @@ from ifthen.text.people import Binding
 from ifthen.text.tails.predicates import predicate_of
 from ifthen.text.words.lexicon import look_up
 from ifthen.text.words.pronouns import PRONOUNS
+from ifthen.text.words.tokens import words_of
 
-_WORD = re.compile(r"\b(?!Person[XYZ])[^\W_]{2,}")
+_VARIABLE = re.compile(r"Person[XYZ]")
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n't", re.IGNORECASE)
 _LIGHT_VERBS = frozenset("become decide feel get go have make need start take try want".split())
 
@@ -37,8 +38,12 @@ class Gist(NamedTuple):
 
 
 def gist_of(binding: Binding) -> Gist:
-    spoken = _WORD.findall(re.sub(r"\b\w+n't", "", binding.prompt))
-    entries = {word: look_up(word) for word in map(str.lower, spoken) if word not in PRONOUNS}
+    spoken = [
+        word
+        for word in words_of(_VARIABLE.sub("", binding.prompt))
+        if len(word) > 1 and "'" not in word
+    ]
+    entries = {word: look_up(word) for word in spoken if word not in PRONOUNS}
     words = {e.verb or e.noun or word for word, e in entries.items() if not e.function}
     subject = binding.cast["PersonX"].called if "PersonX" in binding.cast else "someone"
     negated = bool(_NEGATION.search(binding.prompt))

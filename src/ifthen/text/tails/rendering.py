@@ -1,15 +1,29 @@
-"""Put people back into a tail, with the grammar that each of them needs."""
+"""Put people back into a tail, with the grammar that each of them needs, and take them out."""
 
 import re
 
-from ifthen.knowledge import is_about_others
+from ifthen.knowledge import GROUPS, RELATIONS_BY_NAME, VARIABLES, is_about_others
 from ifthen.text.people import Binding, Person
+from ifthen.text.people.cast import role_words
+from ifthen.text.people.mentions import find_mentions
 from ifthen.text.people.roles import is_role
+from ifthen.text.tails.editing import Words
 from ifthen.text.tails.spelling import neutral_pronouns, spell_variables
-from ifthen.text.words.lexicon import is_mostly, look_up
-from ifthen.text.words.lists import is_a
-from ifthen.text.words.pronouns import HER, HIM, PRONOUNS, THEM, THIRD_PERSON, Case, Pronouns, agree
-from ifthen.text.words.tokens import straighten
+from ifthen.text.words.lexicon import look_up
+from ifthen.text.words.lists import is_a, word_list
+from ifthen.text.words.pronouns import (
+    HER,
+    HIM,
+    ME,
+    PRONOUNS,
+    THEM,
+    THIRD_PERSON,
+    US,
+    YOU,
+    Case,
+    Pronouns,
+)
+from ifthen.text.words.tokens import Tokens, straighten
 
 _SPEAKS_OF_PEOPLE = re.compile(r"\b(?:person|[xyz]\b|the[ymi]|s?he\b|hi[ms]|her)", re.I | re.ASCII)
 # What the bundled model never writes: "person x", a bare "X", and pronouns with a gender.
@@ -17,14 +31,13 @@ _NEEDS_CLEANING = re.compile(
     r"\b(?:(?!(?-i:Person[XYZ]\b))person ?[xyz]s?|[xyz]|s?he|hi[ms]|hers?|\w+self)\b",
     re.I | re.ASCII,
 )
-_WORD = re.compile(r"(\w+n't|\w+|'\w+|[,;])")
-_VARIABLE = re.compile(r"Person[XYZ]")
 _SOMEONE = Person("someone", "role")
 _SOMEONE_ELSE = Person("someone else", "role")
 _NEARBY = ("around", "behind", "beside")
 _NOT_REFLEXIVE_AFTER = (*_NEARBY, "near", "with", "like", "than", "and")
 _PERMISSION = ("can", "could", "may")
 _EFFECTS = ("xEffect", "oEffect")
+_ABOUT_THINGS = (*GROUPS["physical"], "isFilledBy")
 _OTHER_SUBJECTS = ("others", "someone", "everyone", "somebody", "everybody", "anyone", "who", "it")
 
 
@@ -38,6 +51,8 @@ def render(template: str, relation: str, binding: Binding) -> str:
     owner = binding.cast.get("PersonY" if is_about_others(relation) else "PersonX")
     subject = _agrees_as(owner) if owner and relation in _EFFECTS else HIM
     if subject == HIM and not _SPEAKS_OF_PEOPLE.search(template):
+        return template
+    if relation in _ABOUT_THINGS and "person" not in template.lower():
         return template
     if _NEEDS_CLEANING.search(template):
         template = neutral_pronouns(spell_variables(straighten(template)))
@@ -56,118 +71,78 @@ def _agrees_as(person: Person) -> Pronouns:
 
 
 def to_template(tail: str, binding: Binding) -> str:
-    """Turn "to thank Taylor" into "to thank PersonY", and "myself" into "themselves"."""
-    tail = straighten(tail)
-    by_length = sorted(binding.cast.items(), key=lambda item: -len(item[1].called))
-    for variable, person in by_length:
-        if person.kind in ("name", "role"):
+    """Turn "to thank Taylor" into "to thank PersonY", and "myself" into "themselves".
+
+    "The speaker" or "the listener" takes the first free variable if they have none.
+    """
+    tail = _without_roles(straighten(tail), binding)
+    for variable, person in sorted(binding.cast.items(), key=lambda item: -len(item[1].called)):
+        if person.kind == "name" or (person.kind == "role" and not person.roles):
             tail = _name_pattern(person).sub(variable, tail)
-    free = next((v for v in ("PersonY", "PersonZ") if v not in binding.cast), "someone")
-    tail = re.sub(r"(?i)\bthe speaker\b", binding.speaker or free, tail)
-    tail = re.sub(r"(?i)\bthe listener\b", binding.listener or free, tail)
-    tail = re.sub(r"(Person[XYZ])'(?!\w)", r"\1's", tail)
-    speakers = {p.pronouns: v for v, p in by_length if p.pronouns not in THIRD_PERSON}
-    words = _Words(tail)
+    free = next((variable for variable in VARIABLES[1:] if variable not in binding.cast), "someone")
+    for role, voice in (("speaker", binding.speaker), ("listener", binding.listener)):
+        if role not in binding.text.lower():
+            tail = re.sub(rf"(?i)\bthe {role}\b", voice or free, tail)
+    voices = {ME: binding.speaker, US: binding.speaker, YOU: binding.listener}
+    voices |= {p.pronouns: v for v, p in binding.cast.items() if p.pronouns not in THIRD_PERSON}
+    words = Words(re.sub(r"(Person[XYZ])'(?!\w)", r"\1's", tail))
     for index, word in enumerate(words.words):
         pronouns, case = PRONOUNS.get(word, (THEM, "object"))
-        if not (speaker := speakers.get(pronouns)):
+        if not (voice := voices.get(pronouns)):
             continue
         if case == "reflexive":
             words.put(index, "themselves")
         elif case in ("possessive", "independent"):
-            words.put(index, f"{speaker}'s")
+            words.put(index, f"{voice}'s")
         else:
-            words.put(index, speaker)
+            words.put(index, voice)
             if case == "subject" and not look_up(words[index - 1]).verb:
                 words.make_agree(index + 1, HIM)
     return neutral_pronouns(str(words))
 
 
+def _without_roles(tail: str, binding: Binding) -> str:
+    """Put a variable for "the friend", "my friend" or "Mom", where one bound person is that."""
+    if not any(person.roles for person in binding.cast.values()):
+        return tail
+    tokens = Tokens(tail)
+    for top in reversed(find_mentions(tokens)):
+        for mention in top.with_owners:
+            own = tokens.all[mention.owner.end if mention.owner else mention.first : mention.end]
+            words = role_words(token.word for token in own)
+            fitting = [v for v, person in binding.cast.items() if words and words <= person.roles]
+            opening = tokens[mention.first].word
+            is_another = opening in ("a", "an", "some") or (
+                opening in ("their", "personx", "x") and fitting == ["PersonX"]
+            )
+            if mention.kind == "role" and len(fitting) == 1 and not is_another:
+                tail = tail[: tokens[mention.first].start] + fitting[0] + tail[own[-1].end :]
+                break
+    return tail
+
+
 def _name_pattern(person: Person) -> re.Pattern[str]:
-    """Match a person's name, or its first or last word. "Will" does not match "will"."""
-    called = straighten(person.called)
-    parts = called.split()
-    forms = [called]
-    if person.kind == "role":
-        forms.append(f"the {parts[-1]}")
-        if len(parts) > 1:
-            forms.append(rf"their {parts[-1]}")
-    elif len(parts) > 1:
-        forms += [" ".join(parts[1:])] * (len(parts) > 2)
-        forms += [part for part in (parts[0], parts[-1]) if not look_up(part.lower()).known]
-    is_word = person.kind == "name" and look_up(called.lower()).known
-    choices = "|".join(map(re.escape, forms))
-    if person.kind == "role" and len(parts) > 1:
-        choices += rf"|(?:my|your|his|her|our|(?:Person)?[XYZ]'s) {re.escape(parts[-1])}"
-    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", 0 if is_word else re.IGNORECASE)
+    """Match what a person is called, or their name without its title or in part.
 
-
-class _Words:
-    """A tail whose words can be replaced one by one. Any index is valid."""
-
-    def __init__(self, text: str) -> None:
-        self._pieces = _WORD.split(text)
-        self.words = [
-            word if _VARIABLE.match(word) else word.lower() for word in self._pieces[1::2]
+    "Will" does not match "will".
+    """
+    forms, titles = [straighten(person.called)], ""
+    if person.kind == "name" and not person.plural:
+        parts = forms[0].split()
+        own = [
+            part for part in parts if part.lower().strip(".") not in word_list("people", "title")
         ]
-
-    def __getitem__(self, index: int) -> str:
-        return self.words[index] if 0 <= index < len(self.words) else ""
-
-    def __str__(self) -> str:
-        return "".join(self._pieces)
-
-    def put(self, index: int, word: str) -> None:
-        self._pieces[2 * index + 1] = word
-
-    def verb_at(self, index: int) -> int:
-        """Step over adverbs, to where a verb would be."""
-        while is_a(self[index], "adverb") or (
-            self[index][-2:] == "ly" and look_up(self[index]).adverb
-        ):
-            index += 1
-        return index
-
-    def make_agree(self, index: int, subject: Pronouns) -> None:
-        """Make the verb at an index agree with a subject, with any that "and" joins to it."""
-        index = self.verb_at(index)
-        if self[index] in ("'re", "'m", "'ve"):
-            verb = {"'ve": "have"}.get(self[index], "are")
-            if agree(verb, subject) != verb or self[index] == "'m":
-                self.put(index, " " + agree(verb, subject))
-            return
-        joined = [
-            later
-            for later in range(index + 2, len(self.words))
-            if self[later - 1] == "and" and self.is_singular(index) and self.is_singular(later)
-        ]
-        for position in [index, *filter(self.is_usually_verb, joined)]:
-            if (agreed := agree(self[position], subject)) != self[position]:
-                self.put(position, agreed)
-
-    def opens_with_verb(self) -> bool:
-        """Tell "gets hit" and "is thanked" from "hands shake" and "clothes get wet"."""
-        first = self.verb_at(0)
-        entry, following = look_up(self[first]), self[first + 1]
-        if not self.is_singular(first):
-            return False
-        if not entry.noun or is_mostly(entry.verb, "verb"):
-            return True
-        return not (is_a(following, "auxiliary") or look_up(following).form == "base")
-
-    def is_singular(self, index: int) -> bool:
-        """Tell whether a word could be a verb that goes with he or she, and not with they."""
-        word = self[index]
-        return word not in ("am", "are") and agree(word, THEM) != word
-
-    def is_usually_verb(self, index: int) -> bool:
-        entry = look_up(self[index])
-        if not entry.noun or is_mostly(entry.verb, "verb"):
-            return bool(entry.verb) or is_a(self[index], "auxiliary")
-        return is_a(entry.verb, "personal-subject")
+        forms += [" ".join(own), own[0], own[-1]] if own else []
+        titles = f"(?:{re.escape(parts[0])} )?" * (own != parts)
+    is_word = person.kind == "name"
+    choices = (
+        f"(?-i:{re.escape(form)})" if is_word and look_up(form.lower()).known else re.escape(form)
+        for form in forms
+    )
+    return re.compile(rf"(?<!\w){titles}(?:{'|'.join(choices)})(?!\w)", re.IGNORECASE)
 
 
-class _Tail(_Words):
+class _Tail(Words):
     """One template on its way to being a text."""
 
     def __init__(self, template: str, relation: str, binding: Binding) -> None:
@@ -175,6 +150,7 @@ class _Tail(_Words):
         self._binding = binding
         others = is_about_others(relation)
         self._owner, self._other = ("PersonY", "PersonX") if others else ("PersonX", "PersonY")
+        self._is_sentence = relation not in RELATIONS_BY_NAME
         self._missing: dict[str, Person] = {}
         # Who does the verb that is being read. It starts as the owner: "[PersonX wants] to rest".
         self._actor: str | None = self._owner
@@ -183,18 +159,44 @@ class _Tail(_Words):
         self._last_verb = ""  # the verb whose object `_last` is
 
     def put_people(self) -> None:
+        is_pair = (
+            self[0] in VARIABLES and self[1] == "and" and self[2] in VARIABLES and self[3] != "'s"
+        )
+        if is_pair:
+            self._pair()
         for index, word in enumerate(self.words):
-            if _VARIABLE.fullmatch(word):
+            if is_pair and index < 3:
+                continue
+            if word in VARIABLES and is_role(self[index - 1]) and self._is_apposed(index):
+                self.drop(index)  # their friend PersonZ
+            elif word in VARIABLES:
                 self._variable(index, word)
             elif word in PRONOUNS and PRONOUNS[word][0] == THEM:
                 self._pronoun(index, PRONOUNS[word][1])
             elif self._is_new_actor(index):
                 self._actor, self._acts_from = None, index + 2
 
+    def _pair(self) -> None:
+        """Open with "Taylor and I"."""
+        people = sorted(map(self._person, (self[0], self[2])), key=lambda p: p.pronouns in (ME, US))
+        for index, person in zip((0, 2), people, strict=True):
+            self.put(index, person.pronouns.subject if person.kind == "pronoun" else person.called)
+        self._actor = self._owner = ""
+
+    def _is_apposed(self, index: int) -> bool:
+        """Tell whether a variable only repeats the role before it, and has no name to add."""
+        person = self._binding.cast.get(self[index])
+        is_described = self[index - 2] in ("'s", "their", "the") and self[index + 1] != "'s"
+        is_gift = any(is_a(look_up(word).verb, "giving") for word in self.words[:index])
+        return is_described and not is_gift and (person is None or person.kind != "name")
+
     def _variable(self, index: int, variable: str) -> None:
         person = self._person(variable)
         case = self._case(index, variable)
-        if person.kind != "pronoun":
+        is_repeated = (
+            variable == self[0] and index > 0 and self._actor == variable and self[1] != "'s"
+        )
+        if person.kind != "pronoun" and not (is_repeated and case in ("possessive", "reflexive")):
             self.put(index, person.called)
             if person.plural and self[index + 1] == "'s" and person.called.endswith("s"):
                 self.put(index + 1, "'")
@@ -203,9 +205,11 @@ class _Tail(_Words):
         else:
             self._say(index, variable, case)
             if self[index + 1] == "'s":
-                self.put(index + 1, "")
+                self.drop(index + 1)
         if case == "subject" or (case == "object" and self._acts(index)):
             self._actor, self._acts_from = variable, index + 2
+        if case == "subject" and index == 0 and variable == self._other and self._is_sentence:
+            self._owner, self._other = self._other, self._owner
         self._last = variable
         self._last_verb = look_up(self[index - 1]).verb if case == "object" else ""
 
@@ -224,6 +228,12 @@ class _Tail(_Words):
             stands_alone = following in ("", ",") or is_a(following, "preposition", "connective")
             return "independent" if stands_alone else "possessive"
         verb = self[self.verb_at(index + 1)]
+        if (
+            index == 0
+            and verb not in ("", "to", "and")
+            and look_up(verb).form not in ("base", "ing")
+        ):
+            return "subject"
         entry = look_up(verb)
         if (is_a(verb, "auxiliary") and verb not in ("do", "have")) or verb in ("'ll", "'d"):
             return "subject"
@@ -279,7 +289,7 @@ class _Tail(_Words):
         return self._owner if nearby else self._other
 
     def _say(self, index: int, variable: str, case: Case) -> None:
-        pronouns = self._binding.cast[variable].pronouns
+        pronouns = self._person(variable).pronouns
         self.put(index, pronouns.form(case))
         if case == "subject":
             self.make_agree(index + 1, pronouns)

@@ -1,20 +1,19 @@
-"""Keep sexual, self-harm and profane tails from people who did not bring the subject up.
+"""Keep self-harm from everyone, and sexual and profane tails from those who did not raise them.
 
 Single words are listed in words/unsuitable.txt. Words that are often harmless ("kill time", "hang
 out", "get laid off") count only in the phrases here.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
+from ifthen.text.tails import self_harm
 from ifthen.text.words.lists import word_list
-from ifthen.text.words.tokens import straighten
+from ifthen.text.words.mending import mend
+from ifthen.text.words.tokens import straighten, words_of
 
-_SUBJECTS = ("sexual", "self-harm", "profane")
-_WORD = re.compile(r"[a-z]+")
-_SELF = r"(?:(?:my|your|him|his|her|them|their|one|our|person[xyz]'s)? ?sel(?:f|ves))"
-_OWN = r"(?:my|your|his|her|their|one's|person[xyz]'s)(?: own)?"
+_SUBJECTS = ("sexual", "profane")
 _SOMEONE = r"(?:person ?[xyz]?|him|her|them|me|you|someone|each other|others|people)\b(?!'s)"
 
 # By subject, the words that call for a closer look and the phrase to look for. A phrase is
@@ -38,26 +37,6 @@ _PHRASES = {
         "breast breasts butt": r"(?:touch|grab|squeeze)\w* \S+ (?:breasts?|butt)",
         "blow jerk jerks stand strip": r"blow jobs?|jerks? off|one[- ]night stand|strip club",
     },
-    "self-harm": {
-        "self selves myself yourself himself herself themself themselves oneself ourselves": (
-            rf"(?:kill|hang|hung|drown|poison|starv|mutilat)\w* {_SELF}(?! (?:laughing|in work))"
-            rf"|(?:shoot|shot|stab(?:s|bed|bing)?\b)\w* {_SELF}(?! in the foot| (?:by|on) accident)"
-            # "Cuts themselves" is an accident; "to cut themselves" is a wish.
-            rf"|(?<!not )to (?:cut|harm|hurt|injure|burn) {_SELF}(?= again| more|$)"
-            rf"|(?:cut|harm|hurt)\w* {_SELF} (?:on purpose|deliberately)"
-            r"|self[- ](?:harm|injur|mutilat)\w*"
-        ),
-        "life lives all": (
-            rf"end(?:s|ed|ing)? (?:it all|{_OWN} li(?:fe|ves)|life)"
-            rf"|(?:takes?|took|taking) (?:\S+ own li(?:fe|ves)|{_OWN} life$)"
-        ),
-        "wrist wrists throat": rf"(?:slit|slash|cut)\w* {_OWN} (?:wrists?|throat)",
-        "bridge building roof": r"jump\w* (?:off|from)(?: of)? (?:a|the) (?:bridge|building|roof)",
-        "die dead dying": (
-            r"^to (?:die|be dead)$|like dying"
-            r"|(?<!not )(?<!n't )(?:wants?|wanted|wish\w*) to (?:die|be dead)"
-        ),
-    },
     "profane": {
         "hell": r"(?:the|as|like|to) hell",
         "prick cock": r"(?:^|a )(?:prick|cock)$",
@@ -66,27 +45,36 @@ _PHRASES = {
 }
 
 
-def screen(text: str) -> Callable[[str], bool]:
-    """Return a test that passes the templates that suit a text.
+def screen(text: str, context: Sequence[str] = ()) -> Callable[[str], bool]:
+    """Return a test that passes the templates that suit a text in its context.
 
-    Each of the three subjects is let through by itself: swearing does not admit sexual tails.
+    A subject is let through by itself: swearing does not admit sexual tails. Distress admits
+    nothing, and bars more.
     """
-    text = " ".join(straighten(text).split())
-    hinted = {
-        subject
-        for word in set(_WORD.findall(text.lower()))
-        for subject in _SUBJECTS
-        if _is_listed(word, f"raises-{subject}")
-    }
-    raised = _subjects_of(text) | hinted
-    return lambda template: _subjects_of(template) <= raised
+    lines = [" ".join(straighten(mend(line)).lower().split()) for line in (*context, text)]
+    words = set(words_of(" ".join(lines)))
+    hinted = {s for word in words for s in _SUBJECTS if _is_listed(word, f"raises-{s}")}
+    raised = hinted.union(*map(_subjects_of, lines))
+    in_distress = self_harm.shows_distress("\n".join(lines))
+    bars_gladness = in_distress and self_harm.rules_out_gladness(lines[-1], "\n".join(lines[:-1]))
+
+    def suits(template: str) -> bool:
+        tail = straighten(template).lower().rstrip(".!? ")
+        if (in_distress and self_harm.could_harm(tail)) or (
+            bars_gladness and self_harm.is_glad(tail)
+        ):
+            return False
+        return _subjects_of(tail) <= raised and not self_harm.is_self_harm(tail)
+
+    return suits
 
 
+@lru_cache(maxsize=8192)
 def _subjects_of(text: str) -> set[str]:
-    text = text.lower().rstrip(".!?")
+    text = text.rstrip(".!?")
     return {
         subject
-        for word in set(_WORD.findall(text))
+        for word in set(words_of(text.replace("-", " ")))
         for subject, phrase in _suspicions(word)
         if phrase is None or re.search(rf"\b(?:{phrase})\b", text)
     }

@@ -52,7 +52,8 @@ _AGREEMENTS = [
     ("wasn't", "wasn't", "weren't"),
     ("doesn't", "don't", "don't"),
     ("hasn't", "haven't", "haven't"),
-    ("likes", "like", "like"),  # The lexicon reads "like" as a preposition.
+    # The lexicon knows these only as function words.
+    *((f"{verb}s", verb, verb) for verb in ("like", "thank", "own")),
 ]
 _FORMS_OF = {form: forms for forms in _AGREEMENTS for form in forms}
 
