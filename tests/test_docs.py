@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ifthen.cli.app import COMMANDS
-from ifthen.knowledge import GROUPS, RELATIONS
+from ifthen.knowledge import FURTHER_RELATIONS, GROUPS, RELATIONS
 
 ROOT = Path(__file__).resolve().parents[1]
 CARD = ROOT / "src/ifthen/models/bundled/README.md"
@@ -41,7 +41,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_table_of_relations_is_the_real_one():
-    for relation in RELATIONS:
+    for relation in (*RELATIONS, *FURTHER_RELATIONS):
         (row,) = re.findall(
             rf"^\| {relation.name} \| (.*) \| (.*) \|$", read("docs/infer.md"), re.M
         )

@@ -52,3 +52,19 @@ def test_a_wrong_call_gets_one_line(cli, tmp_path):
         finished = cli("score", *arguments)
         assert (finished.code, finished.stderr.count("\n")) == (2, 1)
         assert message in finished.stderr
+
+
+def test_only_what_reaches_the_least_plausibility_is_kept(cli, reasoner, tmp_path):
+    text, tails = "Alex missed the bus.", ["annoyed", "proud"]
+    scores = {tail: reasoner.score(text, "xReact", tail).plausibility for tail in tails}
+    least, best = ["--min-plausibility", sum(scores.values()) / 2], max(scores, key=scores.get)
+    kept = json.loads(cli("score", text, "xReact", *tails, *least, "--json").stdout)
+    assert [score["tail"] for score in kept] == [best]
+
+    rows = "".join(f"{text},xReact,{tail}\n" for tail in [*tails, ""])
+    (tmp_path / "in.csv").write_text(f"event,relation,tail\n{rows}")
+    files = ["--input", tmp_path / "in.csv", "--output", tmp_path / "out.json"]
+    finished = cli("score", *files, *least, "--json")
+    assert (finished.code, json.loads(finished.stdout)["dropped"]) == (3, 1)
+    assert [row["tail"] for row in json.loads((tmp_path / "out.json").read_text())] == [best, ""]
+    assert "from 0 to 1" in cli("score", *files, "--min-plausibility", "nan").stderr

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import ifthen
 from ifthen.graph import vectors
 from ifthen.reasoning.evidence import MeaningSearch
 
@@ -94,3 +95,9 @@ def test_search_works_where_nothing_can_be_cached(graph, model, home, caplog):
     (home / "cache").write_text("in the way")
     assert MeaningSearch(graph, model).search(REPAIRS)[0].event == REPAIRS
     assert "again next time" in caplog.text
+
+
+def test_a_reasoner_searches_with_its_own_model(graph, table, toy_model):
+    graph.import_files(table([("PersonX fixes dinner", "xReact", "fine")]))
+    reasoner = ifthen.load(toy_model, threads=1)
+    assert MeaningSearch(graph, reasoner).label == reasoner.name

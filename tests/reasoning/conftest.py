@@ -44,3 +44,22 @@ def small_world(tmp_path_factory):
     folder = tmp_path_factory.mktemp("small-world")
     build_baseline("nearest-neighbor", triples, folder, name="small-world")
     return ifthen.load(folder)
+
+
+@pytest.fixture(scope="session")
+def compact(toy_model):
+    """A tiny model of the bundled one's kind: it follows views, and has vectors and a critic."""
+    return ifthen.load(toy_model, threads=1)
+
+
+@pytest.fixture
+def readings(compact, monkeypatch):
+    """What `compact` is asked to generate from."""
+    asked, generate = [], compact.model.generate
+
+    def watched(events, *arguments, **options):
+        asked.extend(events)
+        return generate(events, *arguments, **options)
+
+    monkeypatch.setattr(compact.model, "generate", watched)
+    return asked

@@ -1,5 +1,7 @@
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,6 +34,18 @@ def test_the_python_examples_run(capsys):
 def test_the_commands_run(cli, command):
     finished = cli(*shlex.split(command)[1:], "--threads", 1)
     assert finished.code == 0 and finished.stdout
+
+
+@pytest.mark.slow
+def test_the_pipelines_guide_runs(toy_model):
+    page = (Path(__file__).parents[2] / "docs/pipelines.md").read_text(encoding="utf-8")
+    code = "\n".join(re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
+    code = code.replace("load(", f"load({str(toy_model)!r}, ")
+    code = code.replace("config={", f"config={{'model': {str(toy_model)!r}, ")
+    # The import does what the entry point does, which an older installation lacks.
+    code = f"import ifthen.reasoning.spacy_component\n{code}"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 0 and done.stdout.count("xReact") == 2, done.stderr
 
 
 def test_the_questions_ask_what_the_table_says():

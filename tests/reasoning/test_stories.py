@@ -30,6 +30,43 @@ def test_an_effect_links_to_the_later_event_that_matches(small_world):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "stated"),
+    [
+        ("Ana cooked dinner because she burned the rice.", [(2, 1)]),
+        ("Ana cooked dinner, because she burned the rice and Tom left.", [(2, 1)]),
+        ("Ana cooked dinner. That's because she burned the rice.", [(3, 1)]),
+        ("Ana cooked dinner. Because she burned the rice.", [(2, 1)]),
+        ("Because Tom left, Ana cried.", [(1, 2)]),
+        ("Al sang. Because Tom left, Ana cried.", [(2, 3)]),
+        ("Al sang, and because Tom left, Ana cried.", [(2, 3)]),
+        ("Tom left, so Ana cried.", [(1, 2)]),
+        ("Ana cooked dinner after she burned the rice.", []),
+        ("Before Ana cooked dinner, she burned the rice.", []),
+    ],
+)
+def test_a_link_follows_the_texts_own_conjunction(small_world, text, stated):
+    links = small_world.story(text).links
+    assert [(link.cause, link.effect) for link in links if link.score == 1] == stated
+    assert "burns the rice" not in [link.tail for link in links]
+
+
+def test_everyone_is_asked_about_in_context(compact, readings):
+    story = compact.story("Sara was late. She was fired by John.", k=1)
+    assert list(story.events[1].characters) == ["Sara", "John"]
+    assert list(dict.fromkeys(readings))[1:] == [
+        "PersonX was late\nPersonX was fired by PersonY",
+        "PersonY was late\nPersonY was fired by PersonX",
+    ]
+
+
+def test_the_people_can_be_corrected(cli, small_world, tmp_path):
+    (tmp_path / "story.txt").write_text("Tom insulted Lisa. Liz slapped Bob.")
+    options = ["--people", "Liz=Lisa, Bob=", "--model", small_world.model.folder, "--json"]
+    told = json.loads(cli("story", tmp_path / "story.txt", *options).stdout)
+    assert told["characters"] == ["Tom", "Lisa"]
+
+
 def test_those_who_act_together_are_followed_apart(small_world):
     story = small_world.story("Tom and Lisa ordered pizza.")
     assert story.characters == ("Tom", "Lisa")

@@ -125,7 +125,7 @@ def test_each_text_of_a_batch_may_have_its_own_view(viewing, viewer):
 @pytest.mark.parametrize(
     ("path", "body", "cause"),
     [
-        ("infer", {"text": TEXT, "about": "Taylor"}, "about or context"),
+        ("infer", {"text": TEXT, "about": "Taylor"}, "cannot use"),
         ("embed", {"texts": [TEXT]}, "vectors"),
     ],
 )

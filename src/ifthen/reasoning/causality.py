@@ -8,6 +8,7 @@ from ifthen.documents import Document
 from ifthen.errors import ModelError
 from ifthen.knowledge import VARIABLES, Triple
 from ifthen.models.calibration import logit, sigmoid
+from ifthen.models.protocol import Critic, Model
 from ifthen.reasoning.plausibility import Judge, Support
 from ifthen.text.people import Binding
 from ifthen.text.people.variables import rename
@@ -17,6 +18,9 @@ from ifthen.text.tails.rendering import to_template
 
 Reading = list[Triple]
 """One claim, under each relation that could express it."""
+
+EARLIER, LATER = "isAfter", "isBefore"
+"""The relations whose tails happen earlier and later than their event."""
 
 LEAST_LINK = 0.7
 """Two events are linked from this score up."""
@@ -43,11 +47,21 @@ class Reason(Document):
     log_prob: float
 
 
-def cause_and_effect(cause: Binding, effect: Binding) -> list[Reading]:
+def knows_sentences(model: Model) -> bool:
+    """Tell whether a model can be asked about whole sentences as tails, in order of time."""
+    return model.manifest.reads_context and {EARLIER, LATER} <= set(model.manifest.relations)
+
+
+def cause_and_effect(cause: Binding, effect: Binding, model: Model) -> list[Reading]:
     """Return the effect as a tail of the cause, and the cause as a tail of the effect.
 
     People who are called the same in both are taken to be the same.
     """
+    if knows_sentences(model):
+        return [
+            [Triple(_last_line(cause), LATER, as_sentence(effect, cause))],
+            [Triple(_last_line(effect), EARLIER, as_sentence(cause, effect))],
+        ]
     return [
         _as_tail(effect, cause, own=_OWN_EFFECTS, others=_OTHERS_EFFECTS, things="xEffect"),
         _as_tail(cause, effect, own=_OWN_CAUSES, others=(), things="xNeed"),
@@ -64,7 +78,7 @@ def as_sentence(told: Binding, given: Binding) -> str:
         for variable, person in told.cast.items()
         if variable in told.event
     }
-    return clean_tail(to_template(rename(told.event, words), given), "isBefore") or told.event
+    return clean_tail(to_template(rename(told.event, words), given), LATER) or told.event
 
 
 def weigh_claims(judge: Judge, claims: Sequence[Sequence[Reading]]) -> list[tuple[Reason, ...]]:
@@ -78,6 +92,12 @@ def weigh_claims(judge: Judge, claims: Sequence[Sequence[Reading]]) -> list[tupl
             f"{', '.join(known)}."
         )
     triples = list(dict.fromkeys(t for of in usable for reading in of for t in reading))
+    if isinstance(judge.model, Critic):
+        criticized = dict(zip(triples, _criticized(judge, triples), strict=True))
+        return [
+            tuple(max(map(criticized.__getitem__, r), key=lambda one: one.score) for r in of if r)
+            for of in usable
+        ]
     supports = dict(zip(triples, judge.weigh(triples), strict=True))
     return [tuple(_reason(judge, r, supports) for r in of if r) for of in usable]
 
@@ -85,6 +105,19 @@ def weigh_claims(judge: Judge, claims: Sequence[Sequence[Reading]]) -> list[tupl
 def combined(plausibilities: Iterable[float]) -> float:
     """Average plausibilities as log-odds, where each weighs as much as it is sure."""
     return sigmoid(fmean(map(logit, plausibilities)))
+
+
+def _criticized(judge: Judge, triples: Sequence[Triple]) -> list[Reason]:
+    scores = zip(triples, judge.score(triples, plausibility=True), strict=True)
+    return [
+        Reason(t.event, t.relation, t.tail, score or 0.0, log_prob)
+        for t, (log_prob, score) in scores
+    ]
+
+
+def _last_line(binding: Binding) -> str:
+    """Leave the context out, for it may hold the very event that is asked about."""
+    return binding.reading.rpartition("\n")[2]
 
 
 def _cut(triple: Triple) -> Triple:

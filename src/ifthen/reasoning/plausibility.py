@@ -62,14 +62,20 @@ class Judge:
     ) -> list[tuple[float, float | None]]:
         """Return each log-probability with its plausibility, given a critic or a calibration."""
         if plausibility and isinstance(self.model, Critic):
-            chances = map(sigmoid, self.model.criticize(triples))
-            return list(zip(self.model.score(triples), chances, strict=True))
+            return list(zip(self.model.score(triples), self.strengths(triples), strict=True))
         if self.calibration is None or not plausibility:
             return [(log_prob, None) for log_prob in self.model.score(triples)]
         return [
             (support.log_prob, self.strength(triple.relation, support))
             for triple, support in zip(triples, self.weigh(triples), strict=True)
         ]
+
+    def strengths(self, triples: Sequence[Triple]) -> list[float]:
+        """Return how plausible each triple is, by the critic or else by `strength`."""
+        if isinstance(self.model, Critic):
+            return [sigmoid(log_odds) for log_odds in self.model.criticize(triples)]
+        supports = zip(triples, self.weigh(triples), strict=True)
+        return [self.strength(triple.relation, support) for triple, support in supports]
 
     def strength(self, relation: str, support: Support) -> float:
         """Return the plausibility, or without a calibration what Bayes' rule makes of the lift."""

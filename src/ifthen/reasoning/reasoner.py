@@ -1,7 +1,7 @@
 """`Reasoner`: the way into ifthen from Python."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from ifthen.reasoning.choose.results import Decision, Decisions
     from ifthen.reasoning.story.results import Story
 
+StoryPeople = Sequence[str] | Mapping[str, str | None]
 Report = Callable[[int, int | None], None]
 
 _BEAM = Beam()
@@ -279,43 +280,63 @@ class Reasoner:
         depth: int = 2,
         k: int = 2,
         to: str | None = None,
+        about: str | None = None,
+        context: Context = None,
         people: People | None = None,
         unfiltered: bool = False,
+        report: Report | None = None,
     ) -> "Chain":
         """Follow a sentence's causes backward and its effects forward, or find paths to another.
 
         Args:
             text: A sentence, or an event.
-            relations: Which to follow, such as "effects". Default: all causes and effects.
+            relations: Which to follow, such as "effects". Default: all causes and effects, with
+                isAfter and isBefore.
             depth: Steps in each direction, or with `to` the most events between the two.
             k: Branches at each step, or with `to` how many paths.
             to: A later event. Its pronouns may refer to the people in `text`.
-            people: Who is who in `text`, as for `infer`.
+            about: Whose causes and effects to follow, as for `infer`.
+            context: What came before `text`.
+            people: Who is who in `text`.
             unfiltered: Keep sexual, self-harm and profane tails that the text did not call for.
+            report: Called now and then with a count of the work done, and None for its total.
         """
+        from ifthen.reasoning.causality import EARLIER, LATER, knows_sentences
         from ifthen.reasoning.chain.search import Chainer
 
         check_chain(depth, k, is_tree=to is None)
-        start = View(people).bind(text, self.model)
+        start = View(people, about, context).bind(text, self.model)
         selected = self.select(relations)
-        chainer = Chainer(self._judge, selected, unfiltered=unfiltered)
-        return chainer.trees(start, depth, k) if to is None else chainer.paths(start, to, depth, k)
+        if relations is None and knows_sentences(self.model):
+            selected = tuple(dict.fromkeys((*selected, EARLIER, LATER)))
+        chainer = Chainer(self._judge, start, selected, unfiltered=unfiltered, report=report)
+        return chainer.trees(depth, k) if to is None else chainer.paths(to, depth, k)
 
     def story(
-        self, text: str, *, k: int = 3, unfiltered: bool = False, report: Report | None = None
+        self,
+        text: str,
+        *,
+        k: int = 3,
+        people: StoryPeople | None = None,
+        unfiltered: bool = False,
+        report: Report | None = None,
     ) -> "Story":
         """Give each character's motives, feelings and wants at each event, and link the events.
 
         Args:
             text: Prose, or a dialogue with a line such as "Ana: Hello." for each turn.
             k: How many motives, feelings and wants to give.
+            people: Corrects who is in it: names that are characters, or a mapping from a name
+                that was found to the right one, or to None for what is no person.
             unfiltered: Keep sexual, self-harm and profane tails that the text did not call for.
             report: Called after each event with the number done and their total.
         """
         from ifthen.reasoning.story.timeline import follow_story
 
         check_k(k)
-        return follow_story(self._judge, text, k=k, unfiltered=unfiltered, report=report)
+        return follow_story(
+            self._judge, text, k=k, people=people, unfiltered=unfiltered, report=report
+        )
 
 
 def restore(reference: ModelReference) -> Reasoner:

@@ -21,6 +21,7 @@ Contexts = Iterable[Context] | None
 Errors = Literal["raise", "record"]
 
 _TEXTS_PER_BATCH = 64
+_END = object()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -103,22 +104,25 @@ def bound_batches(
 
 
 def _paired(
-    items: Iterable[Item], shared: View, columns: Mapping[str, Iterable[Context]]
+    items: Iterable[Item], shared: View, columns: Mapping[str, Iterable[Any]]
 ) -> Iterator[tuple[Item, View]]:
-    cells = {name: map(_cell, values) for name, values in columns.items()}
+    cells = {name: map(_given, values) for name, values in columns.items()}
     for row, item in enumerate(items, 1):
-        own = {name: next(values, ()) for name, values in cells.items()}
-        if short := [name for name in own if not own[name]]:
+        own: dict[str, Any] = {name: next(values, _END) for name, values in cells.items()}
+        if short := [name for name in own if own[name] is _END]:
             raise InputError(f"{short[0]} needs a value for each text, and ends before row {row}.")
-        (about,) = own.get("about", (shared.about,))
-        (context,) = own.get("contexts", (shared.context,))
-        yield item, shared._replace(about=about, context=context)
-    if long := [name for name, values in cells.items() if next(values, ())]:
+        yield (
+            item,
+            View(
+                shared.people, own.get("about", shared.about), own.get("contexts", shared.context)
+            ),
+        )
+    if long := [name for name, values in cells.items() if next(values, _END) is not _END]:
         raise InputError(f"{long[0]} has more values than there are texts.")
 
 
-def _cell(value: Any) -> tuple[Any]:
-    is_missing = (isinstance(value, float) and math.isnan(value)) or type(
-        value
-    ).__name__ == "NAType"
-    return (None if is_missing or (isinstance(value, str) and not value.strip()) else value,)
+def _given(value: object) -> object:
+    """Return None for what a table has in an empty cell."""
+    is_nan = isinstance(value, float) and math.isnan(value)
+    is_blank = isinstance(value, str) and not value.strip()
+    return None if is_nan or is_blank or type(value).__name__ == "NAType" else value

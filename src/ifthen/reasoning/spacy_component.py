@@ -8,10 +8,10 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.util import minibatch
 
-import ifthen
 from ifthen.errors import InputError
+from ifthen.reasoning.reasoner import Reasoner, load
+from ifthen.reasoning.rows import batches
 
 _DEFAULTS = {
     "model": None,
@@ -40,15 +40,13 @@ def make_component(
     threads: int | None,
 ) -> "Inferrer":
     options = {"relations": relations, "k": k, "about": about, "unfiltered": unfiltered}
-    return Inferrer(ifthen.load(model, threads=threads), context_sentences, options)
+    return Inferrer(load(model, threads=threads), context_sentences, options)
 
 
 class Inferrer:
     """Stores `Inference.to_dict()`, which a `DocBin` can keep. A bad sentence gets an `error`."""
 
-    def __init__(
-        self, reasoner: "ifthen.Reasoner", context_sentences: int, options: dict[str, Any]
-    ) -> None:
+    def __init__(self, reasoner: Reasoner, context_sentences: int, options: dict[str, Any]) -> None:
         if context_sentences < 0:
             raise InputError(f"context_sentences must be 0 or more, not {context_sentences}.")
         reasoner.infer_many([], context=["Checked at once."][:context_sentences], **options)
@@ -59,7 +57,7 @@ class Inferrer:
         return done
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 64) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in batches(docs, batch_size):
             placed = [
                 (of_doc, at) for of_doc in map(_sentences, batch) for at in range(len(of_doc))
             ]

@@ -27,6 +27,8 @@ def chain(
     to: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Look for paths to this later event.")
     ] = None,
+    about: options.About = None,
+    context: options.Context = None,
     people: options.People = None,
     unfiltered: options.Unfiltered = False,
     model: options.ModelName = None,
@@ -38,7 +40,15 @@ def chain(
     if as_json and as_dot:
         raise InputError("Give either --json or --dot.")
     found = ifthen.load(model, threads=threads).chain(
-        text, relations=relations, depth=depth, k=k, to=to, people=people, unfiltered=unfiltered
+        text,
+        relations=relations,
+        depth=depth,
+        k=k,
+        to=to,
+        about=about,
+        context=context,
+        people=people,
+        unfiltered=unfiltered,
     )
     for warning in found.warnings:
         say(f"warning: {warning}")

@@ -86,7 +86,11 @@ def infer(
     how: dict[str, Any] = {
         "encoding": encoding, "resume": resume, "workers": workers, "scheduler": scheduler,
     }  # fmt: skip
-    columns = {"column": column, "about_column": about_column, "context_column": context_column}
+    columns: dict[str, Any] = {
+        "column": column,
+        "about_column": about_column,
+        "context_column": context_column,
+    }
     if source is None:
         file_runs.refuse_without_input(columns | how)
         if text and " " not in text and os.path.isfile(text):  # noqa: PTH113 (Path may raise)
@@ -168,7 +172,9 @@ def _show(
     elif output == "-":
         from ifthen.cli.inference_view import print_inference
 
-        print_inference(document, inference.binding and inference.binding.cast.get("PersonX"))
+        print_inference(
+            document, inference.binding.cast.get("PersonX") if inference.binding else None
+        )
         if similar is not None:
             from ifthen.cli.graph_views import print_evidence
 

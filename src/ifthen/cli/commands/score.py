@@ -45,7 +45,7 @@ def score(
         "context": context,
         "min_plausibility": min_plausibility,
     }
-    columns = {"about_column": about_column, "context_column": context_column}
+    columns: dict[str, Any] = {"about_column": about_column, "context_column": context_column}
     if source is None and text is not None and relation is not None and tails:
         file_runs.refuse_without_input(columns | how)
         reasoner = ifthen.load(model, threads=threads)

@@ -22,6 +22,10 @@ def story(
         str, typer.Argument(help="A text file with a paragraph or a dialogue; - for stdin.")
     ],
     k: Annotated[int, typer.Option("-k", help="Motives, feelings and wants for each.")] = 3,
+    people: Annotated[
+        str | None,
+        typer.Option(help="Correct who is in it: names to add, she=Ana to merge, Rain= to drop."),
+    ] = None,
     unfiltered: options.Unfiltered = False,
     model: options.ModelName = None,
     as_json: options.Json = False,
@@ -37,13 +41,25 @@ def story(
     text = read_text(file, limit=MAX_STORY_LENGTH, encoding=encoding)
     reasoner = ifthen.load(model, threads=threads)
     with progress("Reading") as report:
-        told = reasoner.story(text, k=k, unfiltered=unfiltered, report=report)
+        told = reasoner.story(
+            text, k=k, people=_corrections(people), unfiltered=unfiltered, report=report
+        )
     for warning in told.warnings:
         say(f"warning: {warning}")
     if as_json:
         print_json(told.to_dict())
     else:
         _show(told)
+
+
+def _corrections(people: str | None) -> dict[str, str | None] | None:
+    """Read "Zed, she=Ana, Rain=". A name alone stands for itself."""
+    if people is None:
+        return None
+    parts = (part.partition("=") for part in people.split(",") if part.strip())
+    return {
+        found.strip(): (right if sign else found).strip() or None for found, sign, right in parts
+    }
 
 
 def _show(told: "Story") -> None:

@@ -29,8 +29,8 @@ class TextJob(TableJob):
     def open(
         self, source: Destination, name: str, encoding: str | None
     ) -> AbstractContextManager[Table]:
-        columns = {self._column: ()} if self._column else _TEXT_COLUMNS
-        columns = {**self.views.columns, **columns}
+        columns = self.views.columns
+        columns.update({self._column: ()} if self._column else _TEXT_COLUMNS)
         return read_table(source, columns=columns, lines="text", name=name, encoding=encoding)
 
     def locate(self, table: Table) -> Sequence[str]:

@@ -6,12 +6,12 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
-import ifthen
 from ifthen.batch.mapping import Executor, InProcess
 from ifthen.errors import InputError, ModelError
 from ifthen.models.threads import MOST_THREADS, usable_cores
 from ifthen.reasoning.reasoner import Reasoner, restore
 from ifthen.reasoning.references import ModelReference
+from ifthen.version import __version__
 
 Work = Callable[[Reasoner, Sequence[Any]], list[dict[str, Any]]]
 """Gives a document for each item. It is pickled for workers, without the reasoner."""
@@ -38,9 +38,9 @@ def executor_for(
 
 
 def _on_worker(work: Work, model: ModelReference, items: Sequence[Any]) -> list[dict[str, Any]]:
-    if ifthen.__version__ != model.version:
+    if __version__ != model.version:
         raise ModelError(
-            f"A worker runs ifthen {ifthen.__version__}, and this machine {model.version}. "
+            f"A worker runs ifthen {__version__}, and this machine {model.version}. "
             "Install the same version everywhere."
         )
     with _loading:

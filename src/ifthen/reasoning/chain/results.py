@@ -41,7 +41,7 @@ class Step(Document):
 class Route(Document):
     """A path to a goal: `events[n]` leads to `events[n + 1]` by `relations[n]`.
 
-    An xNeed, xIntent or xAttr among them was inferred backward, from the later event.
+    An xNeed, xIntent, xAttr or isAfter among them was inferred backward, from the later event.
     """
 
     events: tuple[str, ...]

@@ -1,25 +1,37 @@
 """Follow causes backward and effects forward, with each tail as the next event."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ifthen.errors import InputError
-from ifthen.knowledge import GROUPS, Tail, Triple
+from ifthen.knowledge import Triple
 from ifthen.models.decoding import Beam
-from ifthen.reasoning.causality import LEAST_LINK, cause_and_effect, combined, weigh_claims
+from ifthen.models.protocol import Critic
+from ifthen.reasoning.causality import (
+    LEAST_LINK,
+    cause_and_effect,
+    combined,
+    weigh_claims,
+)
 from ifthen.reasoning.chain.results import Chain, Route, Step
+from ifthen.reasoning.chain.steps import BACKWARD, FORWARD, next_event
 from ifthen.reasoning.checks import check_text
 from ifthen.reasoning.infer.generation import Answerer
+from ifthen.reasoning.infer.results import Answer
 from ifthen.reasoning.plausibility import Judge
-from ifthen.reasoning.views import warnings_for
+from ifthen.reasoning.rows import batches
+from ifthen.reasoning.views import model_input, warnings_for
 from ifthen.text.people import Binding, bind_together
 from ifthen.text.tails.gist import Gist, gist_of
-from ifthen.text.tails.sequels import sequel
+from ifthen.text.tails.suitability import screen
 
 _FEELINGS = {"xReact", "oReact"}
 _SPARE_TAILS = 3
 _LEAST_SCORE = 0.3
+_LEAST_PLAUSIBILITY = 0.5
 _SEARCH_WIDTH = 6
+_NODES_PER_BATCH = 4
+_PAIRS_PER_BATCH = 12
 
 
 @dataclass(slots=True, eq=False)
@@ -44,20 +56,33 @@ class _Node:
 class Chainer:
     """Builds one chain. No event comes into it twice, which also cuts every loop."""
 
-    def __init__(self, judge: Judge, relations: Sequence[str], *, unfiltered: bool) -> None:
-        self._judge = judge
+    def __init__(
+        self,
+        judge: Judge,
+        start: Binding,
+        relations: Sequence[str],
+        *,
+        unfiltered: bool,
+        report: Callable[[int, int | None], None] | None,
+    ) -> None:
+        self._judge, self._start = judge, start
         self._unfiltered = unfiltered
-        self._causes = [name for name in relations if name in GROUPS["causes"]]
-        self._effects = [name for name in relations if name in GROUPS["effects"]]
+        # However far a chain strays, it is still an answer to the text that it started from.
+        self._suits = (lambda _: True) if unfiltered else screen(start.text)
+        self._least_strength = _LEAST_PLAUSIBILITY if isinstance(judge.model, Critic) else 0
+        self._report, self._done = report, 0
+        self._causes = [name for name in relations if name in BACKWARD]
+        self._effects = [name for name in relations if name in FORWARD]
         self._seen: list[Gist] = []
         if not (self._causes or self._effects):
             raise InputError(
                 f"A chain cannot follow {', '.join(relations)}. It needs one of: "
-                f"{', '.join(GROUPS['causes'] + GROUPS['effects'])}."
+                f"{', '.join(BACKWARD + FORWARD)}."
             )
 
-    def trees(self, start: Binding, depth: int, k: int) -> Chain:
+    def trees(self, depth: int, k: int) -> Chain:
         """Return the causes and the effects, with up to `k` branches at each step."""
+        start = self._start
         self._seen = [gist_of(start)]
         before, after = _Node(start), _Node(start)
         causes, effects = [before], [after]
@@ -66,9 +91,10 @@ class Chainer:
             effects = self._grow(effects, self._effects, k)
         return replace(self._chain(start), causes=_steps(before), effects=_steps(after))
 
-    def paths(self, start: Binding, to: str, depth: int, k: int) -> Chain:
+    def paths(self, to: str, depth: int, k: int) -> Chain:
         """Search from both ends for the `k` best paths with up to `depth` events between."""
         check_text(to, "event to reach")
+        start = self._start
         goal = bind_together(start, to)
         self._seen = [gist_of(start), gist_of(goal)]
         if start.prompt == goal.prompt and start.cast == goal.cast:
@@ -85,7 +111,8 @@ class Chainer:
             for others in behind[: depth - steps + 1]
             for late in others
         ]
-        best = sorted(self._joined(pairs), key=lambda route: -route.score)[:k]
+        routes = (r for batch in batches(pairs, _PAIRS_PER_BATCH) for r in self._joined(batch))
+        best = sorted(routes, key=lambda route: -route.score)[:k]
         return replace(self._chain(start, goal), to=to, paths=tuple(best))
 
     def _chain(self, start: Binding, *others: Binding) -> Chain:
@@ -101,7 +128,9 @@ class Chainer:
         )
 
     def _joined(self, pairs: Sequence[tuple[_Node, _Node]]) -> Iterator[Route]:
-        claims = [cause_and_effect(early.binding, late.binding) for early, late in pairs]
+        self._advance()
+        model = self._judge.model
+        claims = [cause_and_effect(early.binding, late.binding, model) for early, late in pairs]
         for (early, late), reasons in zip(pairs, weigh_claims(self._judge, claims), strict=True):
             if (bridge := combined(reason.score for reason in reasons)) < LEAST_LINK:
                 continue
@@ -123,25 +152,37 @@ class Chainer:
         answerer = Answerer(
             self._judge, relations, asked, Beam(), raw=False, unfiltered=self._unfiltered
         )
-        for node, answers in zip(level, answerer.answer([n.binding for n in level]), strict=True):
-            # What a feeling makes one feel is mostly the same feeling in other words.
-            useful = [name for name in relations if not {name, node.relation} <= _FEELINGS]
-            offers = [(name, tail) for name in useful for tail in answers[name].tails]
-            candidates = self._candidates(node, offers)
-            for candidate in candidates:
-                applies = answers[candidate.relation].applies
-                candidate.score *= 1 if applies is None else applies
-            self._adopt(node, [c for c in candidates if c.score >= _LEAST_SCORE], k)
+        for batch in batches(level, _NODES_PER_BATCH):
+            answered = answerer.answer([node.binding for node in batch])
+            for node, answers in zip(batch, answered, strict=True):
+                self._adopt(node, self._candidates(node, answers), k)
+                self._advance()
         return [child for node in level for child in node.children]
 
-    def _candidates(self, parent: _Node, offers: Sequence[tuple[str, Tail]]) -> list[_Node]:
-        events = [(name, t, sequel(parent.binding, name, t.template)) for name, t in offers]
-        usable = [(name, tail, event) for name, tail, event in events if event]
-        triples = [Triple(parent.binding.prompt, name, t.template) for name, t, _ in usable]
-        return [
-            _Node(event, parent, name, tail.text, self._judge.strength(name, support))
-            for (name, tail, event), support in zip(usable, self._judge.weigh(triples), strict=True)
+    def _candidates(self, parent: _Node, answers: Mapping[str, Answer]) -> list[_Node]:
+        # What a feeling makes one feel is mostly the same feeling in other words.
+        useful = [name for name in answers if not {name, parent.relation} <= _FEELINGS]
+        offers = [
+            (name, tail, event)
+            for name in useful
+            for tail in answers[name].tails
+            if self._suits(tail.template)
+            and (event := next_event(parent.binding, name, tail.template))
         ]
+        read = model_input(parent.binding, self._judge.model)
+        plausible = self._judge.strengths([Triple(read, r, t.template) for r, t, _ in offers])
+        candidates = []
+        for (name, tail, event), strength in zip(offers, plausible, strict=True):
+            applies = answers[name].applies
+            score = strength * (1 if applies is None else applies)
+            if score >= _LEAST_SCORE and strength >= self._least_strength:
+                candidates.append(_Node(event, parent, name, tail.text, score))
+        return candidates
+
+    def _advance(self) -> None:
+        self._done += 1
+        if self._report:
+            self._report(self._done, None)
 
     def _adopt(self, parent: _Node, candidates: list[_Node], k: int) -> None:
         """Take the best new events, using each relation once before any twice."""

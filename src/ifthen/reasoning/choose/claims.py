@@ -7,9 +7,11 @@ from typing import NamedTuple
 from ifthen.datasets.questions import Question
 from ifthen.errors import InputError
 from ifthen.knowledge import QUESTIONS, Triple, default_relations
-from ifthen.reasoning.causality import Reading, as_sentence, cause_and_effect
+from ifthen.models.protocol import Model
+from ifthen.reasoning.causality import EARLIER, LATER, Reading, as_sentence, cause_and_effect
 from ifthen.reasoning.checks import MAX_CHOICES, check_text
-from ifthen.reasoning.choose.questions import CAUSE, EFFECT, Asked, understand
+from ifthen.reasoning.choose.questions import Asked, understand
+from ifthen.text.discourse.questions import CAUSE, EFFECT
 from ifthen.text.people import Binding, bind, bind_together
 from ifthen.text.people.variables import rename
 from ifthen.text.tails.predicates import crowd_phrasing
@@ -18,7 +20,7 @@ from ifthen.text.words.tokens import Tokens
 
 _FOR_OTHERS = {"xEffect": "oEffect", "xReact": "oReact", "xWant": "oWant"}
 _RELATIONS_OF = {CAUSE: ("xIntent", "xNeed"), EFFECT: ("xEffect", "xReact", "xWant")}
-_IN_TIME = {CAUSE: "isAfter", EFFECT: "isBefore"}
+_IN_TIME = {CAUSE: EARLIER, EFFECT: LATER}
 
 
 class Posed(NamedTuple):
@@ -44,7 +46,7 @@ def choice_triples(
 
     That is one triple, unless the choices are phrases and no one relation fits the question.
     """
-    return viewed_claims(pose(question, relations), question.choices, relations)
+    return _viewed(pose(question, relations), question.choices, relations)
 
 
 def pose(question: Question, relations: Sequence[str]) -> Posed:
@@ -58,7 +60,20 @@ def pose(question: Question, relations: Sequence[str]) -> Posed:
     return Posed(binding, asked, are_events)
 
 
-def viewed_claims(posed: Posed, choices: Sequence[str], known: Sequence[str]) -> list[Reading]:
+def claims_of(posed: Posed, choices: Sequence[str], model: Model) -> list[list[Reading]]:
+    """Return the readings of each choice, in the form that suits the model."""
+    binding, asked, are_events = posed
+    known = model.manifest.relations
+    if are_events:
+        offers = [bind_together(binding, choice) for choice in choices]
+        pairs = [(o, binding) if asked.kind == CAUSE else (binding, o) for o in offers]
+        return [cause_and_effect(*pair, model) for pair in pairs]
+    if model.manifest.reads_context:
+        return [[reading] for reading in _viewed(posed, choices, known)]
+    return [_prompted(posed, choice, known) for choice in choices]
+
+
+def _viewed(posed: Posed, choices: Sequence[str], known: Sequence[str]) -> list[Reading]:
     """Ask a model that follows views, with whoever the question is about as PersonX."""
     binding, (kind, person), are_events = posed
     if are_events or kind in _IN_TIME.values():
@@ -73,14 +88,9 @@ def viewed_claims(posed: Posed, choices: Sequence[str], known: Sequence[str]) ->
     return [_phrased(binding.reading, to_template(choice, binding), names) for choice in choices]
 
 
-def prompted_claims(posed: Posed, choice: str, known: Sequence[str]) -> list[Reading]:
+def _prompted(posed: Posed, choice: str, known: Sequence[str]) -> list[Reading]:
     """Ask a model that reads one sentence from its subject's view, and knows only short tails."""
-    binding, asked, are_events = posed
-    if are_events:
-        offered = bind_together(binding, choice)
-        return cause_and_effect(
-            *((offered, binding) if asked.kind == CAUSE else (binding, offered))
-        )
+    binding, asked, _ = posed
     # A role that the model reads as words must be words in the tail too.
     read = {v: who for v, who in binding.cast.items() if v in binding.prompt or v == asked.person}
     template = to_template(choice, replace(binding, cast=read))

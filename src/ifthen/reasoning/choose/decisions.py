@@ -7,8 +7,9 @@ from itertools import islice
 from ifthen.datasets.questions import BadRow, Question
 from ifthen.errors import InputError
 from ifthen.models.calibration import logit
+from ifthen.models.protocol import Critic
 from ifthen.reasoning.causality import Reason, combined, weigh_claims
-from ifthen.reasoning.choose.claims import check_question, pose, prompted_claims
+from ifthen.reasoning.choose.claims import check_question, claims_of, pose
 from ifthen.reasoning.choose.relation_fit import relation_fits
 from ifthen.reasoning.choose.results import Decision, Option
 from ifthen.reasoning.plausibility import Judge, log_mean
@@ -21,9 +22,9 @@ def decide(judge: Judge, rows: Sequence[tuple[int, Question]]) -> Iterator[Decis
     known = judge.model.manifest.relations
     plans = [pose(question, known) for _, question in rows]
     claims = [
-        prompted_claims(plan, choice, known)
+        claim
         for (_, question), plan in zip(rows, plans, strict=True)
-        for choice in question.choices
+        for claim in claims_of(plan, question.choices, judge.model)
     ]
     weighed = iter(weigh_claims(judge, claims))
     for (row, question), plan in zip(rows, plans, strict=True):
@@ -68,11 +69,11 @@ def decide_rows(
 def _shares(judge: Judge, reasons: Sequence[Sequence[Reason]], *, are_events: bool) -> list[float]:
     """Add up each choice's evidence as log-odds, and share out the belief among them.
 
-    A phrase must also be a likely tail, word for word, and the kind of answer that was asked for.
-    A whole sentence is unlike any tail, so neither says anything about it.
+    Without a critic, a phrase must also be a likely tail, word for word, and the kind of answer
+    that was asked for. A whole sentence is unlike any tail, so neither says anything about it.
     """
     evidence = [logit(combined(reason.score for reason in of_choice)) for of_choice in reasons]
-    if not are_events:
+    if not (are_events or isinstance(judge.model, Critic)):
         tails = [of_choice[0] for of_choice in reasons]
         fits = relation_fits(judge.model, [(tail.relation, tail.tail) for tail in tails])
         for index, (tail, fit) in enumerate(zip(tails, fits, strict=True)):

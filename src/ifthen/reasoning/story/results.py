@@ -33,7 +33,11 @@ class StoryEvent(Document):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Link(Document):
-    """The step `cause` leads to the later step `effect`, which `tail` says as its effect."""
+    """The step `cause` leads to the step `effect`, which `tail` says as its effect.
+
+    A link that the text states, with "because" or "so", scores 1. Only such a one can run from a
+    later step to an earlier.
+    """
 
     cause: int
     effect: int

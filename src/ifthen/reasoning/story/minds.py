@@ -1,0 +1,102 @@
+"""What each character means, feels and wants at the events of a story."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from ifthen.errors import InputError
+from ifthen.knowledge import Tail
+from ifthen.models.decoding import Beam
+from ifthen.reasoning.infer.generation import Answerer
+from ifthen.reasoning.infer.results import Answer
+from ifthen.reasoning.plausibility import Judge
+from ifthen.reasoning.story.results import Mind
+from ifthen.text.people import Binding
+from ifthen.text.people.stories import Scene
+
+_OWN = ("xIntent", "xReact", "xWant")
+_OTHERS = ("oReact", "oWant")
+_APPLIES_FROM = 0.5
+
+
+class _View(NamedTuple):
+    """An event written so that one character is PersonX, or else PersonY."""
+
+    binding: Binding
+    is_own: bool
+    may_act: bool = False
+
+
+class MindReader:
+    """Asks about a few scenes at a time. `suits` is the story's own filter of tails."""
+
+    def __init__(self, judge: Judge, k: int, suits: Callable[[str], bool] | None) -> None:
+        manifest = judge.model.manifest
+        self._views = _own_views if manifest.reads_context else _subjects_views
+        self._suits = suits
+        self._answerers = {
+            is_own: Answerer(judge, known, k, Beam(), raw=False, unfiltered=suits is None)
+            for is_own, relations in ((True, _OWN), (False, _OTHERS))
+            if (known := [name for name in relations if name in manifest.relations])
+        }
+        if True not in self._answerers:
+            raise InputError(f"A story needs a model with one of the relations {', '.join(_OWN)}.")
+
+    def read(self, scenes: Sequence[Scene]) -> list[dict[str, Mind]]:
+        """Return each scene's minds, by the characters' names."""
+        views = [self._views(scene) for scene in scenes]
+        everyone = [view for of_scene in views for view in of_scene.values()]
+        answers = {
+            is_own: iter(answerer.answer([v.binding for v in everyone if v.is_own == is_own]))
+            for is_own, answerer in self._answerers.items()
+        }
+        return [
+            {
+                name: self._mind(next(answers[v.is_own]) if v.is_own in answers else {}, v.may_act)
+                for name, v in of_scene.items()
+            }
+            for of_scene in views
+        ]
+
+    def _mind(self, answers: Mapping[str, Answer], may_act: bool) -> Mind:
+        def tails(*relations: str) -> tuple[Tail, ...]:
+            found = next((answers[name].tails for name in relations if name in answers), ())
+            return tuple(t for t in found if self._suits is None or self._suits(t.template))
+
+        applies = answers["xIntent"].applies if "xIntent" in answers else None
+        is_meant = may_act and (applies is None or applies >= _APPLIES_FROM)
+        return Mind(
+            motives=tails("xIntent") if is_meant else (),
+            feelings=tails("xReact", "oReact"),
+            wants=tails("xWant", "oWant"),
+        )
+
+
+def _own_views(scene: Scene) -> dict[str, _View]:
+    """Make each character PersonX in turn. The model tells whether they meant it."""
+    people = [*scene.cast, *scene.mentions, scene.speaker, scene.listener]
+    apart = dict.fromkeys(one for who in people if who for one in who.members or [who])
+    return {
+        who.name: _View(scene.about(who), True, may_act=who is not scene.listener) for who in apart
+    }
+
+
+def _subjects_views(scene: Scene) -> dict[str, _View]:
+    """For a model that follows word order, anyone but the subject or speaker is "others"."""
+    views = []
+    if scene.cast and not scene.is_talk:
+        first, *rest = scene.cast
+        views.append((first, _View(scene.bind(), is_own=True, may_act=scene.acts(first))))
+        views += [(who, _View(scene.about(who), True, True)) for who in rest if scene.acts(who)]
+        for who in rest:
+            order = [first, who, *(other for other in rest if other is not who)]
+            views.append((who, _View(scene.bind(order), is_own=False)))
+    if scene.speaker:
+        said = scene.as_speech()
+        views.append((scene.speaker, _View(said, is_own=True, may_act=True)))
+        if scene.listener:
+            views.append((scene.listener, _View(said, is_own=False)))
+    by_name: dict[str, _View] = {}
+    for who, view in views:
+        for one in who.members or [who]:
+            by_name.setdefault(one.name, view)
+    return by_name
