@@ -245,7 +245,7 @@ def test_a_first_row_like_the_others_is_no_header(save, read, ids, separator):
 
 
 @pytest.mark.parametrize(
-    "header", ["Utterance", "Customer comment", "Open Answers", "my_col", "Q3", "0", "phrasing"]
+    "header", ["Utterance", "Customer comment", "Open Answers", "my_col", "Q3", "0", "Antwort"]
 )
 def test_a_column_may_have_a_name_that_is_not_expected(save, read, header):
     path = save(f"{header}\nSam overslept\nAl won.\n")
@@ -253,10 +253,13 @@ def test_a_column_may_have_a_name_that_is_not_expected(save, read, header):
 
 
 def test_a_first_row_in_doubt_is_kept_and_the_option_is_named(save, read, caplog):
-    path = save("Kommentar\nSam overslept\n")
-    assert read(path, ["text"], lines="text") == [{"text": "Kommentar"}, {"text": "Sam overslept"}]
+    path = save("Kundens svar\nSam overslept\n")
+    assert read(path, ["text"], lines="text") == [
+        {"text": "Kundens svar"},
+        {"text": "Sam overslept"},
+    ]
     assert "`column=`" in caplog.text
-    assert read(path, ["Kommentar"], lines="text") == [{"Kommentar": "Sam overslept"}]
+    assert read(path, ["Kundens svar"], lines="text") == [{"Kundens svar": "Sam overslept"}]
 
 
 @pytest.mark.parametrize("again", [CLEAN, "\ufeff" + CLEAN, CLEAN.replace("id,text", "ID,Text")])

@@ -15,13 +15,16 @@ logger = logging.getLogger(__name__)
 
 _MAX_ROWS_ABOVE_HEADER = 20
 _DETAIL = re.compile(r"#|[\w ]{1,30}:")  # as in "Exported: 2 May"
-_COLUMN_WORD = re.compile(
-    "(answer|author|body|caption|category|class|col|column|comment|concept|content|context|data|"
-    "date|description|dialog|dialogue|doc|document|entry|event|example|feedback|head|headline|"
-    "hypothesis|id|idiom|idx|index|input|item|label|line|message|name|note|phrase|post|premise|"
-    "prompt|query|question|quote|reply|response|review|sample|sentence|situation|source|speaker|"
-    "statement|story|subject|summary|text|title|transcript|turn|tweet|type|user|utterance|value|"
-    "verbatim)(s?)"
+_USUAL_NAME = re.compile(
+    r"(\w+ )?(answer|body|comment|concept|content|description|event|example|feedback|headline|id|"
+    r"input|item|label|message|name|note|phrase|post|prompt|question|reply|response|review|"
+    r"sentence|situation|statement|story|summary|text|title|tweet|utterance)( \d+)?",
+    re.IGNORECASE,
+)
+_REPLY = re.compile(
+    "bye|cheers|congrats|congratulations|goodbye|great|hello|help|hey|hi|hmm|huh|lol|no|oh|ok|okay|"
+    "oops|ouch|please|really|sorry|stop|sure|thanks?|ugh|wait|wow|yeah|yes",
+    re.IGNORECASE,
 )
 _CODE = re.compile(r"[\w.]*([_\d]|[a-z][A-Z])[\w.]*|[\d.,:/ -]+")  # "post_body", "Q3", "12"
 _NAME = re.compile(r"(?:[^\s.!?]|\.(?=\w))*(?: [^\s.!?]+)?")
@@ -116,34 +119,28 @@ def _find_header(rows: Sequence[Record], expected: Expected) -> int | None:
 
 def stands_out(rows: Sequence[Record]) -> bool:
     """Tell whether some column begins with a name, and goes on with cells of another kind."""
-    for at, cell in enumerate(rows[0].cells):
-        top = cell_text(cell)
-        below = [
-            text for row in rows[1:] for text in map(cell_text, row.cells[at : at + 1]) if text
-        ]
-        is_over_numbers = bool(top) and not _is_number(top) and all(map(_is_number, below))
-        is_over_capitals = (
-            top.isalpha() and top.islower() and not any(t[0].islower() for t in below)
-        )
-        is_only_name = _names_a_column(top) and sum(map(_names_a_column, below)) <= len(below) / 2
-        if is_only_name or (below and (is_over_numbers or is_over_capitals)):
-            return True
+    for at, top in enumerate(map(cell_text, rows[0].cells)):
+        below = [cell_text(row.cells[at]) for row in rows[1:] if at < len(row.cells)]
+        below = list(filter(None, below))
+        for is_name in (_is_usual_name, _is_bare_noun, *([_has_letters] if below else [])):
+            if is_name(top) and sum(map(is_name, below)) < max(len(below) / 2, 1):
+                return True
     return False
 
 
-def _is_number(cell: str) -> bool:
-    return cell[:1].isdigit() and not any(map(str.isalpha, cell))
+def _is_usual_name(cell: str) -> bool:
+    return len(cell) < 60 and bool(_USUAL_NAME.fullmatch(cell) or _CODE.fullmatch(cell))
 
 
-def _names_a_column(cell: str) -> bool:
-    """Tell "Customer comment" and "Open Answers" from "Sam overslept" and "Sam comments"."""
-    if len(cell) > 60 or not cell or not looks_like_names([cell]):
-        return False
-    words = cell.casefold().split()
-    known = _COLUMN_WORD.fullmatch(words[0] if words[-1].isdigit() else words[-1])
-    return bool(
-        _CODE.fullmatch(cell) or (known and (len(words) == 1 or cell.istitle() or not known[2]))
-    )
+def _is_bare_noun(cell: str) -> bool:
+    """Tell "Antwort" and "Open Answers" from "Sam overslept" and "Thanks"."""
+    words = cell.split()
+    is_bare = len(words) == 1 or (len(words) == 2 and cell.istitle())
+    return is_bare and all(map(str.isalpha, words)) and not _REPLY.fullmatch(words[0])
+
+
+def _has_letters(cell: str) -> bool:
+    return any(map(str.isalpha, cell))
 
 
 def commonest(widths: Iterable[int]) -> int:

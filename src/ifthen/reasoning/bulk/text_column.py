@@ -44,7 +44,9 @@ class TextJob(TableJob):
         ]
         if len(candidates) == 1 and looks_like_names(candidates):
             logger.warning(
-                "Taking the text from the column %r. `column=` names another.", candidates[0]
+                "Taking the text from the column %r. `column=` names another.%s",
+                candidates[0],
+                " If that is a text itself, put a header above it." * bool(table.header),
             )
             return candidates
         advice = "" if looks_like_names(candidates) else ", or add a header row if it has none"
