@@ -3,13 +3,13 @@
 import logging
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 from ifthen.errors import ModelError
 from ifthen.graph.database import reading
-from ifthen.graph.lookup import Tails, checked_query, stored_tails, tails_to_dict
+from ifthen.graph.lookup import StoredTail, Tails, checked_query, stored_tails, tails_to_dict
 from ifthen.graph.search import NEAREST_EVENTS, check_page
 from ifthen.graph.selection import Names, relation_names
 from ifthen.graph.store import Graph
@@ -20,6 +20,7 @@ from ifthen.models.protocol import Embedder, Model
 from ifthen.reasoning.reasoner import Reasoner
 from ifthen.reasoning.views import model_input
 from ifthen.text.people import bind
+from ifthen.text.tails.suitability import screen_self_harm
 
 logger = logging.getLogger(__name__)
 
@@ -115,11 +116,23 @@ class MeaningSearch:
         relations: Collection[str] | None = None,
         k: int = 5,
         people: People = None,
+        context: Sequence[str] = (),
+        unfiltered: bool = False,
     ) -> tuple[SimilarEvent, ...]:
-        """Return the few events to show beside an inference. The graph may lack its relations."""
+        """Return the few events to show beside an inference. The graph may lack its relations.
+
+        Unless `unfiltered`, tails of self-harm are left out, as they are of the inference.
+        """
         shared = relations and [name for name in self._graph.relations() if name in relations]
-        return self.search(
-            text, relations=shared or None, limit=EVIDENCE_EVENTS, k=k, people=people
+        found = self.search(text, relations=shared or None, limit=EVIDENCE_EVENTS, people=people)
+        is_safe = screen_self_harm(text, context)
+
+        def shown(tails: Sequence[StoredTail]) -> tuple[StoredTail, ...]:
+            return tuple(tail for tail in tails if unfiltered or is_safe(tail.text))[:k]
+
+        return tuple(
+            replace(event, relations={name: shown(of) for name, of in event.relations.items()})
+            for event in found
         )
 
     def _embed(self, texts: Sequence[str], people: People = None) -> Vectors:

@@ -100,7 +100,14 @@ def infer(
         similar = None
         if evidence:
             search, answered = _open_evidence(reasoner, graph, output), list(inference.relations)
-            similar = search.evidence(inference.text, relations=answered, k=k, people=people)
+            similar = search.evidence(
+                inference.text,
+                relations=answered,
+                k=k,
+                people=people,
+                context=context or (),
+                unfiltered=unfiltered,
+            )
         _show(inference, similar, output, as_json)
         return
 

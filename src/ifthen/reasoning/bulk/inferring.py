@@ -65,7 +65,7 @@ def infer_file(
         "-k" if name == "k" else f"--{name}": repr(value)
         for name, value in {**options, "column": column}.items()
     }
-    shared = {name: options[name] for name in ("relations", "k", "people")}
+    shared = {name: options[name] for name in ("relations", "k", "people", "unfiltered")}
     job = InferJob(column, views, partial(evidence.evidence, **shared) if evidence else None)
     return job.run(reasoner, partial(_infer, options, views), source, output, recipe, run or Run())
 

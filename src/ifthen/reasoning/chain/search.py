@@ -68,7 +68,7 @@ class Chainer:
         self._judge, self._start = judge, start
         self._unfiltered = unfiltered
         # However far a chain strays, it is still an answer to the text that it started from.
-        self._suits = (lambda _: True) if unfiltered else screen(start.text)
+        self._suits = (lambda _: True) if unfiltered else screen(start.text, start.context)
         self._least_strength = _LEAST_PLAUSIBILITY if isinstance(judge.model, Critic) else 0
         self._report, self._done = report, 0
         self._causes = [name for name in relations if name in BACKWARD]

@@ -13,6 +13,7 @@ from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.views import model_input
 from ifthen.text.people import Binding
 from ifthen.text.tails.rendering import render
+from ifthen.text.tails.suitability import screen_self_harm
 
 _WIDENINGS = (1, 4)
 _REMEMBERED_EVENTS = 256
@@ -45,7 +46,7 @@ class Answerer:
     def answer(self, bindings: Sequence[Binding]) -> list[dict[str, Answer]]:
         generations = self._first_generations([self._input(binding) for binding in bindings])
         if self._raw:
-            lists = [{name: of[name].candidates for name in of} for of in generations]
+            lists = list(map(self._as_decoded, bindings, generations))
         else:
             lists = self._distinct(bindings, generations)
         return [
@@ -63,6 +64,15 @@ class Answerer:
         known |= zip(new, generated, strict=True)
         self._recent = dict([*self._recent.items(), *known.items()][-_REMEMBERED_EVENTS:])
         return [known[event] for event in events]
+
+    def _as_decoded(
+        self, binding: Binding, generations: dict[str, Generation]
+    ) -> dict[str, Sequence[Candidate]]:
+        is_safe = screen_self_harm(binding.text, binding.context)
+        return {
+            name: [c for c in generation.candidates if self._unfiltered or is_safe(c.template)]
+            for name, generation in generations.items()
+        }
 
     def _distinct(
         self, bindings: Sequence[Binding], generations: Sequence[dict[str, Generation]]

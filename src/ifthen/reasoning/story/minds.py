@@ -12,6 +12,7 @@ from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.story.results import Mind
 from ifthen.text.people import Binding
 from ifthen.text.people.stories import Scene
+from ifthen.text.tails.suitability import screen_self_harm, shows_distress
 
 _OWN = ("xIntent", "xReact", "xWant")
 _OTHERS = ("oReact", "oWant")
@@ -27,14 +28,15 @@ class _View(NamedTuple):
 
 
 class MindReader:
-    """Asks about a few scenes at a time. `suits` is the story's own filter of tails."""
+    """Asks about a story's scenes in order, a few at a time."""
 
-    def __init__(self, judge: Judge, k: int, suits: Callable[[str], bool] | None) -> None:
+    def __init__(self, judge: Judge, k: int, *, unfiltered: bool) -> None:
         manifest = judge.model.manifest
         self._views = _own_views if manifest.reads_context else _subjects_views
-        self._suits = suits
+        self._unfiltered = unfiltered
+        self._is_safe: Callable[[str], bool] = lambda template: True
         self._answerers = {
-            is_own: Answerer(judge, known, k, Beam(), raw=False, unfiltered=suits is None)
+            is_own: Answerer(judge, known, k, Beam(), raw=False, unfiltered=unfiltered)
             for is_own, relations in ((True, _OWN), (False, _OTHERS))
             if (known := [name for name in relations if name in manifest.relations])
         }
@@ -49,21 +51,26 @@ class MindReader:
             is_own: iter(answerer.answer([v.binding for v in everyone if v.is_own == is_own]))
             for is_own, answerer in self._answerers.items()
         }
-        return [
-            {
-                name: self._mind(next(answers[v.is_own]) if v.is_own in answers else {}, v.may_act)
-                for name, v in of_scene.items()
-            }
-            for of_scene in views
-        ]
+        minds = []
+        for scene, of_scene in zip(scenes, views, strict=True):
+            # Means of harm stay barred after the distress has left the model's context.
+            if not self._unfiltered and shows_distress(scene.text):
+                self._is_safe = screen_self_harm(scene.text)
+            minds.append(
+                {
+                    name: self._mind(next(answers[v.is_own]) if v.is_own in answers else {}, v)
+                    for name, v in of_scene.items()
+                }
+            )
+        return minds
 
-    def _mind(self, answers: Mapping[str, Answer], may_act: bool) -> Mind:
+    def _mind(self, answers: Mapping[str, Answer], view: _View) -> Mind:
         def tails(*relations: str) -> tuple[Tail, ...]:
             found = next((answers[name].tails for name in relations if name in answers), ())
-            return tuple(t for t in found if self._suits is None or self._suits(t.template))
+            return tuple(tail for tail in found if self._is_safe(tail.template))
 
         applies = answers["xIntent"].applies if "xIntent" in answers else None
-        is_meant = may_act and (applies is None or applies >= _APPLIES_FROM)
+        is_meant = view.may_act and (applies is None or applies >= _APPLIES_FROM)
         return Mind(
             motives=tails("xIntent") if is_meant else (),
             feelings=tails("xReact", "oReact"),

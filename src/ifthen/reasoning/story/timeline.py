@@ -14,7 +14,6 @@ from ifthen.reasoning.views import warnings_for
 from ifthen.text.discourse.passages import split_passage
 from ifthen.text.people import Binding
 from ifthen.text.people.stories import Scene, read_scenes
-from ifthen.text.tails.suitability import screen
 from ifthen.text.words.language import looks_foreign
 
 _EVENTS_PER_BATCH = 4
@@ -33,7 +32,7 @@ def follow_story(
 ) -> Story:
     scenes, model = _read(text, people), judge.model
     bindings = [scene.bind() for scene in scenes]
-    reader = MindReader(judge, k, None if unfiltered else screen(text))
+    reader = MindReader(judge, k, unfiltered=unfiltered)
     linker = Linker(judge, scenes, bindings)
     events: list[StoryEvent] = []
     links: list[Link] = []

@@ -51,7 +51,7 @@ def screen(text: str, context: Sequence[str] = ()) -> Callable[[str], bool]:
     A subject is let through by itself: swearing does not admit sexual tails. Distress admits
     nothing, and bars more.
     """
-    lines = [" ".join(straighten(mend(line)).lower().split()) for line in (*context, text)]
+    lines = _plain_lines(text, context)
     words = set(words_of(" ".join(lines)))
     hinted = {s for word in words for s in _SUBJECTS if _is_listed(word, f"raises-{s}")}
     raised = hinted.union(*map(_subjects_of, lines))
@@ -67,6 +67,25 @@ def screen(text: str, context: Sequence[str] = ()) -> Callable[[str], bool]:
         return _subjects_of(tail) <= raised and not self_harm.is_self_harm(tail)
 
     return suits
+
+
+def screen_self_harm(text: str, context: Sequence[str] = ()) -> Callable[[str], bool]:
+    """Like `screen`, for tails that are shown as they are in every other way."""
+    in_distress = shows_distress(text, context)
+
+    def is_safe(template: str) -> bool:
+        tail = straighten(template).lower().rstrip(".!? ")
+        return not (self_harm.is_self_harm(tail) or (in_distress and self_harm.could_harm(tail)))
+
+    return is_safe
+
+
+def shows_distress(text: str, context: Sequence[str] = ()) -> bool:
+    return self_harm.shows_distress("\n".join(_plain_lines(text, context)))
+
+
+def _plain_lines(text: str, context: Sequence[str]) -> list[str]:
+    return [" ".join(straighten(mend(line)).lower().split()) for line in (*context, text)]
 
 
 @lru_cache(maxsize=8192)
