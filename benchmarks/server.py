@@ -141,6 +141,25 @@ def crowd(connect, expected):
     }
 
 
+def beside_stories(connect, process, events):
+    """Infer while two stories of 1,000 events run, and then hang up on those."""
+    told = zip(itertools.cycle(["Al", "Bo", "Cy"]), itertools.cycle(["ran", "ate"]), range(1000))
+    body = json.dumps({"text": " ".join(f"{name} {verb}." for name, verb, _ in told)}).encode()
+    with connect() as connection, connect() as first, connect() as second:
+        idle = median(ask(connection, event).seconds for event in events[:20])
+        for teller in (first, second):
+            teller.request("POST", "/v1/story", body, {"Content-Type": "application/json"})
+        busy = [ask(connection, event).seconds / idle for event in events[:20]]
+    before = sum(process.cpu_times()[:2])
+    time.sleep(2)
+    wasted = sum(process.cpu_times()[:2]) - before
+    return {
+        f"beside two long stories: {median(busy):.1f} times the idle latency, and {max(busy):.1f} "
+        "at worst (target: 10)": max(busy) <= 10,
+        f"  {wasted:.2f} CPU seconds after their clients left": wasted < 1,
+    }
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("gold", help="where the events come from, such as v4_atomic_dev.csv")
@@ -159,6 +178,7 @@ def main():
         rates = {"looped": rate, "batched": len(events) / seconds}
         checks |= many_clients(connect, process, expected, arguments.seconds, **rates)
         checks |= crowd(connect, expected)
+        checks |= beside_stories(connect, process, events)
     print(f"{reasoner.name} on {psutil.cpu_count()} cores")
     for line, is_met in checks.items():
         print(line if is_met else f"{line}  MISSED")

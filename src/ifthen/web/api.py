@@ -153,7 +153,7 @@ async def graph_events(
     return await reply(request, backend.queue.submit(work))
 
 
-@router.get("/graph/search", response_model=schema_of(Matches) | responses.SimilarEvents)
+@router.get("/graph/search", response_model=schema_of(Matches) | schema_of(responses.SimilarEvents))
 async def graph_search(
     asked: Annotated[requests.SearchQuery, Query()], request: Request, backend: Served
 ) -> Response:

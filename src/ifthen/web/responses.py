@@ -3,7 +3,7 @@
 # ruff: noqa: D101
 
 from collections.abc import Mapping
-from dataclasses import is_dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import cache, reduce
 from operator import or_
 from types import GenericAlias, UnionType
@@ -103,6 +103,8 @@ class Health(BaseModel):
     graph: bool
 
 
-SimilarEvents = create_model(
-    "SimilarEvents", query=str, model=str, events=GenericAlias(list, schema_of(SimilarEvent))
-)
+@dataclass
+class SimilarEvents:
+    query: str
+    model: str
+    events: tuple[SimilarEvent, ...]
