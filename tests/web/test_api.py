@@ -1,6 +1,7 @@
 import json
 
 import httpx
+import numpy as np
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
@@ -83,6 +84,8 @@ def test_story_is_the_librarys(client, reasoner):
     answer = documented(client.post("/v1/story", json={"text": STORY}))
     assert answer == reasoner.story(STORY).to_dict()
     assert answer["characters"] == ["Ana", "Sam"]
+    corrected = client.post("/v1/story", json={"text": STORY, "people": {"Sam": None}})
+    assert documented(corrected)["characters"] == ["Ana"]
 
 
 def test_relations_are_the_command_lines(viewing, cli):
@@ -112,6 +115,15 @@ def test_about_and_context_reach_the_model(viewing, viewer, view):
     assert answer("infer", text=TEXT) != viewer.infer(TEXT).to_dict()
     scored = viewer.score(TEXT, "xReact", "glad", **view)
     assert answer("score", text=TEXT, relation="xReact", tails=["glad"]) == [scored.to_dict()]
+    assert answer("chain", text=TEXT, depth=1) == viewer.chain(TEXT, depth=1, **view).to_dict()
+
+
+def test_vectors_are_the_librarys(serve, toy_model):
+    reasoner = ifthen.load(toy_model, threads=1)
+    body = {"texts": [TEXT, "Ana ran."], "relations": "xReact,xIntent", "about": ["Taylor", None]}
+    answer = documented(httpx.post(f"{serve(create_app(reasoner))}/v1/embed", json=body))
+    assert answer["relations"] == ["xReact", "xIntent"]
+    assert reasoner.embed(**body) == pytest.approx(np.array(answer["vectors"]), abs=1e-4)
 
 
 def test_each_text_of_a_batch_may_have_its_own_view(viewing, viewer):

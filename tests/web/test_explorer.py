@@ -305,6 +305,30 @@ def test_a_storys_event_opens_with_its_characters_and_what_came_before(page, vie
     expect(panel(page, "Before: Omar")).to_be_visible()
 
 
+def test_a_storys_people_can_be_merged_dropped_added_and_restored(page, viewing, check_accessible):
+    def correct(name, right, characters):
+        page.get_by_role("combobox", name=name, exact=True).fill(right)
+        page.keyboard.press("Enter")
+        if characters:
+            expect(page.locator(".chips a:has(.badge)")).to_have_text(
+                [n[0] + n for n in characters]
+            )
+
+    visit(page, viewing, "story", text="Liz met Sam. Beth fed the teapot. Omar left.")
+    page.get_by_text("Correct who is who").click()
+    correct("Beth", "Liz", ["Liz", "Sam", "Omar"])
+    correct("Omar", "", ["Liz", "Sam"])
+    correct("Someone missed", "Robin", None)
+    expect(page.get_by_role("alert")).to_contain_text("'Robin' is not in the story")
+    correct("Robin", "", ["Liz", "Sam"])
+    correct("Someone missed", "the teapot", None)
+    expect(page.locator(".chips")).to_contain_text("teapot")
+    look_in_both_styles(page, check_accessible)
+    page.reload()
+    correct("Omar", "Omar", None)
+    expect(page.locator(".chips a")).to_contain_text(["Liz", "Sam", "teapot", "Omar"])
+
+
 @pytest.mark.parametrize(("view", "box"), [("", "Sentence"), ("story", "Story")])
 def test_blank_and_overlong_texts_are_explained(page, viewing, view, box):
     visit(page, viewing, view)

@@ -113,7 +113,8 @@ async def choose(asked: requests.ChooseRequest, request: Request, backend: Serve
 @router.post("/chain", response_model=schema_of(Chain))
 async def chain(asked: requests.ChainRequest, request: Request, backend: Served) -> Response:
     """Follow causes backward and effects forward, or find paths to a later event."""
-    job = backend.queue.submit(lambda: backend.reasoner.chain(**dict(asked)).to_dict())
+    chain = partial(backend.reasoner.chain, **dict(asked))
+    job = backend.queue.submit_in_steps(lambda pause: chain(report=pause).to_dict())
     return await reply(request, job)
 
 

@@ -144,6 +144,8 @@ class ChainRequest(_Body):
     depth: int = Field(2, ge=1, le=MAX_CHAIN_DEPTH, description="Steps in each direction.")
     k: int = Field(2, ge=1, le=MAX_CHAIN_K, description="Branches at each step, or paths.")
     to: Text | None = None
+    about: About = None
+    context: Context = None
     people: People = None
     unfiltered: Unfiltered = False
 
@@ -153,6 +155,11 @@ class StoryRequest(_Body):
 
     text: Text = Field(examples=["Ana lost her keys. Sam found them."])
     k: K = 3
+    people: (
+        Annotated[dict[Phrase, Phrase | None], Field(max_length=_MAX_FIELDS)]
+        | Annotated[list[Phrase], Field(max_length=_MAX_FIELDS)]
+        | None
+    ) = Field(None, description="Characters to add, or each found one's right name (null: nobody).")
     unfiltered: Unfiltered = False
 
 

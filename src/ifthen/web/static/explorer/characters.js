@@ -16,11 +16,10 @@ export function correctionsIn(params) {
   return pairs.length ? Object.fromEntries(pairs) : null;
 }
 
-/** A field for each character as found, one who was merged or dropped too, and one for another. */
-export function correcting(characters, corrections, { open = Boolean(corrections) } = {}) {
+/** A field for each of the `characters` as they were found, for each added one, and for another. */
+export function correcting(characters, corrections) {
   const made = new Map(Object.entries(corrections ?? {}));
-  const given = [...made.values()];
-  const found = [...new Set([...characters.filter((name) => !given.includes(name)), ...made.keys()])];
+  const found = [...new Set([...characters, ...made.keys()])];
   const field = (name, index) => html("label", {},
     html("span", {}, name ?? "Someone missed"),
     html("input", {
@@ -36,7 +35,7 @@ export function correcting(characters, corrections, { open = Boolean(corrections
     if (typed.at(-1)) changed.push([typed.at(-1), typed.at(-1)]);
     go(linkWith({ cast: changed.map((pair) => JSON.stringify(pair)), character: null }));
   };
-  return html("details", { class: "cast", open: open && "" },
+  return html("details", { class: "cast", open: corrections && "" },
     html("summary", {}, "Correct who is who"),
     html("form", { class: "card", submit },
       html("p", { class: "muted" }, "Give two the same name if they are one person. Clear what is not a person."),

@@ -1,7 +1,8 @@
 // A story as timelines: its events down the page, and a lane for each character.
 
-import { go, linkTo, linkWith } from "./address.js";
+import { currentAddress, go, linkTo, linkWith } from "./address.js";
 import { get, post } from "./api.js";
+import { correcting, correctionsIn } from "./characters.js";
 import { byId, examples, html, typedText, warnings, withFields } from "./dom.js";
 
 const COLOURS = 5;
@@ -16,7 +17,10 @@ const EXAMPLES = [
 
 const form = byId("story-form");
 
-form.addEventListener("submit", withFields(({ text }) => go(linkTo("story", { text: typedText(text) }))));
+form.addEventListener("submit", withFields((fields) => {
+  const text = typedText(fields.text);
+  go(text === currentAddress().params.get("text") ? linkWith({}) : linkTo("story", { text }));
+}));
 
 export function prepare(params) {
   form.elements.text.value = params.get("text") ?? "";
@@ -27,9 +31,18 @@ export async function render(params, signal) {
   if (text === null) {
     return { content: examples(EXAMPLES, (example) => linkTo("story", { text: example })) };
   }
-  const [{ story, sentences }, abilities] = await Promise.all([
+  const people = correctionsIn(params);
+  const [asFound, abilities] = await Promise.all([
     post("explorer/story", { text }, signal), get("explorer/abilities"),
   ]);
+  const corrections = correcting(asFound.story.characters, people);
+  const { story, sentences, error } = people
+    ? await post("explorer/story", { text, people }, signal).catch((error) => ({ error }))
+    : asFound;
+  if (error) {
+    if (error.code !== "invalid_input") throw error;
+    return { title: text, content: [html("p", { class: "notice error", role: "alert" }, error.message), corrections] };
+  }
   const linkToEvent = (step) => linkTo("sentence", {
     text: sentences[step - 1].text,
     context: abilities.views ? sentences.slice(0, step - 1).slice(-LONGEST_CONTEXT).map((one) => one.text) : null,
@@ -37,7 +50,7 @@ export async function render(params, signal) {
   });
   const chosen = story.characters.find((name) => name === params.get("character"));
   const content = story.events.length
-    ? [choices(story, chosen), timeline(story, chosen, linkToEvent)]
+    ? [choices(story, chosen), corrections, timeline(story, chosen, linkToEvent)]
     : html("p", { class: "card" }, "No event with a person in it was found.");
   return { title: text, json: story, content: [warnings(story), content] };
 }
