@@ -224,7 +224,7 @@ def test_stray_windows_bytes_spare_the_utf8_around_them(save, read, mark):
 
 @pytest.mark.parametrize("name", ["t.csv", "t.txt", "t.xlsx"])
 @pytest.mark.parametrize(
-    "first", ["Sam overslept", "Thanks", "Sam comments", "Sadly,Sam overslept"]
+    "first", ["Sam overslept", "Thanks", "No comment", "Sam comments", "Sadly,Sam overslept"]
 )
 def test_a_first_sentence_is_no_header(tmp_path, read, first, name):
     lines = [first, "Then,Maria missed the bus", "Finally,Kim won the race"]

@@ -21,9 +21,9 @@ _USUAL_NAME = re.compile(
     r"sentence|situation|statement|story|summary|text|title|tweet|utterance)( \d+)?",
     re.IGNORECASE,
 )
-_REPLY = re.compile(
-    "bye|cheers|congrats|congratulations|goodbye|great|hello|help|hey|hi|hmm|huh|lol|no|oh|ok|okay|"
-    "oops|ouch|please|really|sorry|stop|sure|thanks?|ugh|wait|wow|yeah|yes",
+_REPLY = re.compile(  # short texts that look like names
+    "(bye|cheers|congratulations|good|goodbye|great|hello|help|hey|hi|hmm|huh|lol|nice|no|oh|ok|"
+    "okay|oops|ouch|please|really|sorry|stop|sure|thanks?|ugh|wait|wow|yeah|yes)( |$)",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"[\w.]*([_\d]|[a-z][A-Z])[\w.]*|[\d.,:/ -]+")  # "post_body", "Q3", "12"
@@ -120,8 +120,10 @@ def _find_header(rows: Sequence[Record], expected: Expected) -> int | None:
 def stands_out(rows: Sequence[Record]) -> bool:
     """Tell whether some column begins with a name, and goes on with cells of another kind."""
     for at, top in enumerate(map(cell_text, rows[0].cells)):
-        below = [cell_text(row.cells[at]) for row in rows[1:] if at < len(row.cells)]
-        below = list(filter(None, below))
+        if _REPLY.match(top):
+            continue
+        cells = (cell_text(row.cells[at]) for row in rows[1:] if at < len(row.cells))
+        below = list(filter(None, cells))
         for is_name in (_is_usual_name, _is_bare_noun, *([_has_letters] if below else [])):
             if is_name(top) and sum(map(is_name, below)) < max(len(below) / 2, 1):
                 return True
@@ -133,10 +135,10 @@ def _is_usual_name(cell: str) -> bool:
 
 
 def _is_bare_noun(cell: str) -> bool:
-    """Tell "Antwort" and "Open Answers" from "Sam overslept" and "Thanks"."""
+    """Tell "Antwort" and "Open Answers" from "Sam overslept"."""
     words = cell.split()
     is_bare = len(words) == 1 or (len(words) == 2 and cell.istitle())
-    return is_bare and all(map(str.isalpha, words)) and not _REPLY.fullmatch(words[0])
+    return is_bare and all(map(str.isalpha, words))
 
 
 def _has_letters(cell: str) -> bool:

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.lib.format import write_array_header_1_0
 
 from ifthen.errors import InputError
-from ifthen.files.atomic import atomic_write, is_stream
-from ifthen.files.writing import Destination
+from ifthen.files.atomic import is_stream
+from ifthen.files.writing import Destination, open_binary
 
 FLOAT32 = np.dtype("<f4")
 
@@ -31,19 +31,14 @@ def check_npy(destination: Destination) -> None:
 
 def write_npy(destination: Destination, shape: tuple[int, ...], rows: Iterable[bytes]) -> None:
     """Write one array from the `FLOAT32` bytes of each of its rows, which have this shape."""
-    if destination != "-" and not is_stream(Path(destination)):
-        with atomic_write(destination) as file:
+    with open_binary(destination) as file:
+        if destination != "-" and not is_stream(Path(destination)):
             _write(file, shape, rows)
-        return
-    # The header counts the rows, and a stream cannot be wound back to it.
-    with TemporaryFile() as spool:
-        _write(spool, shape, rows)
-        spool.seek(0)
-        if destination == "-":
-            shutil.copyfileobj(spool, sys.stdout.buffer)
-        else:
-            with atomic_write(destination) as file:
-                shutil.copyfileobj(spool, file)
+            return
+        with TemporaryFile() as spool:  # the header counts the rows, and a stream cannot go back
+            _write(spool, shape, rows)
+            spool.seek(0)
+            shutil.copyfileobj(spool, file)
 
 
 def _write(file: IO[bytes], shape: tuple[int, ...], rows: Iterable[bytes]) -> None:

@@ -47,7 +47,7 @@ def output_format(destination: Destination) -> str:
             f"Cannot tell which format to write to {destination}. "
             f"End its name with one of: {', '.join(_FORMATS)}."
         )
-    if library := {"parquet": "pyarrow", "xlsx": "openpyxl"}.get(kind):
+    if library := {"parquet": "pyarrow", "xlsx": "xlsxwriter"}.get(kind):
         if path.suffix.lower() in COMPRESSIONS:
             raise InputError(f"{kind} is compressed already. Leave {path.suffix} off {path.name}.")
         with needs_extra(kind, f"Writing {destination}"):
@@ -79,7 +79,7 @@ def write_table(
         documents = (dict(zip(columns, row, strict=True)) for row in rows)
         write_documents(destination, documents, as_list=kind == "json")
     elif kind in ("parquet", "xlsx"):
-        with _open_binary(destination) as file:
+        with open_binary(destination) as file:
             (write_parquet if kind == "parquet" else write_xlsx)(file, columns, rows)
     else:
         with open_output(destination) as text:
@@ -107,7 +107,7 @@ def write_documents(
 @contextmanager
 def open_output(destination: Destination) -> Iterator[IO[str]]:
     """Yield a UTF-8 text file for any other format: atomic, and compressed as its name says."""
-    with _open_binary(destination) as file:
+    with open_binary(destination) as file:
         text = io.TextIOWrapper(
             file, "utf-8", "backslashreplace", newline="", line_buffering=destination == "-"
         )
@@ -118,7 +118,7 @@ def open_output(destination: Destination) -> Iterator[IO[str]]:
 
 
 @contextmanager
-def _open_binary(destination: Destination) -> Iterator[IO[bytes]]:
+def open_binary(destination: Destination) -> Iterator[IO[bytes]]:
     if destination == "-":
         sys.stdout.flush()
         yield sys.stdout.buffer
