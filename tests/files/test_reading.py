@@ -3,6 +3,8 @@ import gzip
 import io
 import json
 import lzma
+import subprocess
+import sys
 import zipfile
 
 import openpyxl
@@ -296,3 +298,12 @@ def test_a_visible_sheet_is_preferred(tmp_path, read, header):
             sheet.append([row])
     workbook.save(tmp_path / "t.xlsx")
     assert read(tmp_path / "t.xlsx", lines="text") == [{header: "Al won."}]
+
+
+def test_one_sentence_needs_none_of_the_readers_libraries():
+    code = (
+        "import sys; from ifthen.cli.app import run; run(['infer', 'Al won.']); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True).stdout
+    assert b"onnxruntime" in loaded.split()
+    assert not {b"chardet", b"filelock", b"ftfy", b"openpyxl", b"pyarrow"} & set(loaded.split())
