@@ -45,19 +45,21 @@ def test_long_jobs_take_turns_with_each_other_and_with_short_ones(workers):
     queue.close()
 
 
-def test_long_jobs_leave_a_worker_free_however_slow_their_steps():
+@pytest.mark.parametrize("is_known", [False, True])
+def test_long_jobs_leave_a_worker_free_however_slow_their_steps(is_known):
     queue, is_stuck, gate = WorkQueue(workers=2, capacity=8), threading.Event(), threading.Event()
-    both_long = threading.Barrier(2)
+    together = threading.Barrier(2)
 
     def work(pause):
-        for _ in range(8):
+        if not is_known:
+            for _ in range(8):
+                pause()
+            together.wait(PATIENCE)
             pause()
-        both_long.wait(PATIENCE)
-        pause()
         is_stuck.set()
         return gate.wait(PATIENCE)
 
-    jobs = [queue.submit_in_steps(work) for _ in range(2)]
+    jobs = [queue.submit_in_steps(work, is_long=is_known) for _ in range(2)]
     assert is_stuck.wait(PATIENCE)
     assert queue.submit(gate.is_set).result(PATIENCE) is False
     gate.set()

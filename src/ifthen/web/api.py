@@ -122,7 +122,9 @@ async def chain(asked: requests.ChainRequest, request: Request, backend: Served)
 async def story(asked: requests.StoryRequest, request: Request, backend: Served) -> Response:
     """Give each character's motives, feelings and wants at each event of a story."""
     story = partial(backend.reasoner.story, **dict(asked))
-    job = backend.queue.submit_in_steps(lambda pause: story(report=pause).to_dict())
+    job = backend.queue.submit_in_steps(
+        lambda pause: story(report=pause).to_dict(), is_long=asked.is_long
+    )
     return await reply(request, job)
 
 

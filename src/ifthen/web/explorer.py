@@ -59,4 +59,4 @@ async def story(asked: StoryRequest, request: Request, backend: Served) -> Respo
             pause()
         return {"story": story.to_dict(), "sentences": sentences}
 
-    return await reply(request, backend.queue.submit_in_steps(work))
+    return await reply(request, backend.queue.submit_in_steps(work, is_long=asked.is_long))

@@ -26,6 +26,7 @@ class _Job:
     # It stays pending until it has its result, so that it can be cancelled at any time.
     future: Future[Any] = field(default_factory=Future)
     steps: int = 0
+    is_long: bool = False
     turn: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(0))
 
 
@@ -51,9 +52,14 @@ class WorkQueue:
         """Queue a call. Cancelling its future while it waits frees its place."""
         return self._add(_Job(lambda _: [work()]))
 
-    def submit_in_steps(self, work: Callable[[Pause], Result]) -> Future[Result]:
-        """Queue a call that pauses often. Cancelling its future ends it at the next pause."""
-        job: _Job = _Job(lambda _: [work(lambda *_: self._pause(job))])
+    def submit_in_steps(
+        self, work: Callable[[Pause], Result], *, is_long: bool = False
+    ) -> Future[Result]:
+        """Queue a call that pauses often. Cancelling its future ends it at the next pause.
+
+        One that is not known to be long counts as long after a few steps.
+        """
+        job: _Job = _Job(lambda _: [work(lambda *_: self._pause(job))], is_long=is_long)
         return self._add(job)
 
     def submit_to_batch(
@@ -82,6 +88,7 @@ class WorkQueue:
     def _pause(self, job: _Job) -> None:
         with self._lock:
             job.steps += 1
+            job.is_long |= job.steps > _STEPS_OF_A_SHORT_JOB
             self._running.remove(job)
             self._waiting.append(job)
             self._hand_out()
@@ -105,8 +112,8 @@ class WorkQueue:
         self._lock.notify_all()
 
     def _next(self) -> _Job | None:
-        has_room = sum(map(_is_long, self._running)) < max(1, self._workers - 1)
-        return next((job for job in self._waiting if has_room or not _is_long(job)), None)
+        has_room = sum(job.is_long for job in self._running) < max(1, self._workers - 1)
+        return next((job for job in self._waiting if has_room or not job.is_long), None)
 
     def _work_on(self, jobs: Sequence[_Job]) -> None:
         try:
@@ -115,10 +122,6 @@ class WorkQueue:
             with self._lock:
                 self._running.discard(jobs[0])
                 self._hand_out()
-
-
-def _is_long(job: _Job) -> bool:
-    return job.steps > _STEPS_OF_A_SHORT_JOB
 
 
 def _run(jobs: Sequence[_Job]) -> None:

@@ -162,6 +162,11 @@ class StoryRequest(_Body):
     ) = Field(None, description="Characters to add, or each found one's right name (null: nobody).")
     unfiltered: Unfiltered = False
 
+    @property
+    def is_long(self) -> bool:
+        """Whether even working out who is who would keep others waiting."""
+        return len(self.text) > MAX_PHRASE_LENGTH
+
 
 class SceneRequest(_Body):
     """What the explorer asks for a picture."""

@@ -1,6 +1,7 @@
 """`ifthen serve`."""
 
 import logging
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,10 @@ from ifthen.cli import options
 from ifthen.errors import InputError, needs_extra
 
 app = typer.Typer()
+
+# A model gives up Python's lock many times for one answer. With the usual 5 ms, it would wait that
+# long each time for a thread that is reading a story.
+_SWITCH_SECONDS = 0.0002
 
 
 @app.command()
@@ -69,6 +74,7 @@ def serve(
         site = create_app(reasoner, graph=stored, access=access, workers=workers, queue=queue)
         _log_to_stderr(logging.WARNING if quiet else logging.INFO)
         typer.echo(f"Serving {reasoner.name} at {url_of(listener)} (Ctrl-C to stop)")
+        sys.setswitchinterval(_SWITCH_SECONDS)
         Server(site).run_on(listener)
 
 
