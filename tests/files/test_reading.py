@@ -285,6 +285,7 @@ def test_a_workbooks_errors_and_unsaved_formulas_are_not_text(tmp_path, read):
     unsaved, error, *good = read(tmp_path / "t.xlsx")
     assert unsaved[0] == 2 and "no saved value" in unsaved[1]
     assert error == (3, "A cell holds the error #N/A.")
+    assert read(tmp_path / "t.xlsx", ["other"], lines="text") == [unsaved, error, *good]
     assert good == [{"text": "Al won.", "note": "#REF!"}, {"text": "Cy.", "note": None}]
 
 

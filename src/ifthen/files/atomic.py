@@ -18,8 +18,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     Missing folders are made. A link is followed, and a device or named pipe is written directly.
     """
     given = Path(path)
-    if given.is_dir():
-        raise InputError(f"{given} is a folder. Name a file to write.")
+    refuse_folder(given)
     if is_stream(given):
         with explain_write_errors(given), given.open("wb") as file:
             yield file
@@ -93,18 +92,20 @@ def is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
+def refuse_folder(output: str | os.PathLike[str]) -> None:
+    if output != "-" and Path(output).is_dir():
+        raise InputError(f"{output} is a folder. Name a file to write.")
+
+
 def refuse_overwrite(output: str | os.PathLike[str], *inputs: str | os.PathLike[str]) -> None:
     """Raise if `output` is one of `inputs` under any name. An input of "-" is standard input."""
-    target = Path(output)
-    if output == "-" or not target.is_file():
+    if output == "-" or not Path(output).is_file():
         return
+    kept = Path(output).stat()
     for source in inputs:
-        try:
-            same = os.path.samestat(
-                os.fstat(0) if source == "-" else Path(source).stat(), target.stat()
-            )
-        except OSError:
-            continue  # an unreadable input is reported by whoever reads it
+        same = False
+        with suppress(OSError):  # an unreadable input is reported by whoever reads it
+            same = os.path.samestat(os.fstat(0) if source == "-" else Path(source).stat(), kept)
         if same:
             raise InputError(f"The output {output} would overwrite the input. Choose another name.")
 

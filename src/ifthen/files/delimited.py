@@ -7,15 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, repeat
 from operator import itemgetter
 
-from ifthen.files.header import (
-    Expected,
-    commonest,
-    find_named_header,
-    fit,
-    looks_like_names,
-    stands_out,
-    take_header,
-)
+from ifthen.files import header as headers
+from ifthen.files.header import Expected, find_named_header, fit, take_header
 from ifthen.files.limits import MAX_ROW_CHARACTERS, row_too_long
 from ifthen.files.table import PREVIEW_ROWS, Record, Table
 from ifthen.files.text import Text
@@ -87,7 +80,7 @@ def _sniff(
     ranked: list[tuple[tuple[int, float], _Dialect]] = []
     for separator in separators:
         rows = _sample(head, _Dialect(separator, spaced=True))
-        width = commonest(len(row.cells) for row in rows)
+        width = headers.commonest(len(row.cells) for row in rows)
         named = find_named_header(rows, expected)
         top = rows[named[0]] if named else next((r for r in rows if len(r.cells) == width), None)
         if top is None or len(top.cells) == 1:
@@ -96,7 +89,7 @@ def _sniff(
         evenness = sum(len(row.cells) == len(top.cells) for row in below) / len(rows)
         top_line = next(line for number, line in head if number == top.line)
         spaced = top_line.count(f"{separator} ") >= len(top.cells) - 1
-        is_prose = not looks_like_names(top.cells) or (spaced and not named)
+        is_prose = not headers.looks_like_names(top.cells) or (spaced and not named)
         if expected.lines and not (named and named[1] > 1):
             # Sentences have commas too, so a table must show that it is one.
             if separator == "\t":
@@ -104,8 +97,8 @@ def _sniff(
             elif named_as_table:
                 is_table = bool(named) or (evenness > 0.5 and not (is_prose and spaced))
             else:
-                has_header = evenness > 0.5 and len(rows) > 1 and not is_prose and stands_out(below)
-                is_table = (bool(named) and not spaced) or has_header
+                is_even = evenness > 0.5 and len(rows) > 1 and not is_prose
+                is_table = (bool(named) and not spaced) or (is_even and headers.stands_out(below))
             if not is_table:
                 continue
         if named or evenness > 0.5 or not expected.lines:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ifthen.errors import InputError
 from ifthen.files.limits import check_width
-from ifthen.files.table import Record, cell_text, listed
+from ifthen.files.table import Record, Table, cell_text, listed
 
 logger = logging.getLogger(__name__)
 
@@ -62,9 +62,8 @@ class Expected:
         for column, claimants in claims.items():
             best, *others = sorted(claimants)
             if others and others[0][:2] == best[:2]:
-                raise InputError(
-                    f"{source} has two columns called {names[best[2]]!r}. Rename one of them."
-                )
+                twice = names[best[2]]
+                raise InputError(f"{source} has two columns called {twice!r}. Rename one of them.")
             renamed[best[2]] = column
         return renamed
 
@@ -150,22 +149,17 @@ def commonest(widths: Iterable[int]) -> int:
     return max(counts, key=lambda width: (counts[width], width), default=0)
 
 
-def without_repeats(
-    records: Iterator[Record], header: Sequence[str], source: str
-) -> Iterator[Record]:
+def without_repeats(table: Table) -> Iterator[Record]:
     """Pass over the header where it comes again, as it does in files that were joined."""
-    folded, warned = list(map(fold, header)), False
-    last = header[-1]
+    folded, last, warned = list(map(fold, table.header)), table.header[-1], False
     spellings = (last, last.lower(), last.title(), last.upper())
-    for record in records:
+    for record in table.records:
         is_repeat = not record.error and record.cells[-1] in spellings
         if not is_repeat or folded != [fold(cell_text(cell)) for cell in record.cells]:
             yield record
         elif not warned:
-            warned = True
-            logger.warning(
-                "%s repeats its header in line %d. Repeats are skipped.", source, record.line
-            )
+            warned, place = True, table.place(record.line)
+            logger.warning("%s repeats its header in %s. Repeats are skipped.", table.name, place)
 
 
 def looks_like_names(cells: Iterable[object]) -> bool:
@@ -196,12 +190,9 @@ def fit(record: Record, width: int, filler: object) -> Record:
     if record.error or len(cells) == width:
         return record
     if (used := used_width(cells)) > width:
-        return Record(
-            record.line,
-            [" | ".join(map(cell_text, cells))],
-            f"The row has {used} cells where the table has {width} columns. "
-            "A cell that holds the separator needs double quotes around it.",
-        )
+        fault = f"The row has {used} cells where the table has {width} columns."
+        advice = "A cell that holds the separator needs double quotes around it."
+        return Record(record.line, [" | ".join(map(cell_text, cells))], f"{fault} {advice}")
     return Record(record.line, [*cells[:width], *[filler] * (width - len(cells))])
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import Any
 
 from ifthen.errors import InputError
@@ -18,6 +18,7 @@ SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*(\{\s*["}]|\]\s*$|"([^"\\\n]|\\.)*"\s*(,|\]\s*$)))')
 _SPREAD_OBJECT = re.compile(r"\s*\{[ \t]*[\r\n]")
+_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|([\[\]{}])')  # but not inside a string
 _SPACE = re.compile(r"\s*")
 _TOO_DEEP = f"The JSON is nested deeper than the limit of {MAX_JSON_DEPTH} levels."
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # pandas writes NaN for no value
@@ -103,17 +104,13 @@ def _transposed(columns: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _json_lines(text: Text) -> Iterator[_Value]:
     for number, (line,), error, _ in plain_lines(text.numbered_lines(), text.max_row):
-        value: Any = line
-        if not error:
-            try:
-                value = _DECODER.decode(line)
-                if _is_too_deep(value, line):
-                    value, error = line[:100], _TOO_DEEP
-            except RecursionError:
-                value, error = line[:100], _TOO_DEEP
-            except ValueError as invalid:
-                error = _invalid(invalid)
-        yield number, value, error
+        try:
+            if error or _is_too_deep(line):
+                yield number, line[:100], error or _TOO_DEEP
+            else:
+                yield number, _DECODER.decode(line), None
+        except ValueError as invalid:
+            yield number, line, _invalid(invalid)
 
 
 class _Document:
@@ -176,23 +173,18 @@ class _Document:
         self._advance(end)
         if len(raw) > self._text.max_row:
             return line, raw[:100], row_too_long(self._text.max_row)
-        return (line, raw[:100], _TOO_DEEP) if _is_too_deep(value, raw) else (line, value, None)
+        return (line, raw[:100], _TOO_DEEP) if _is_too_deep(raw) else (line, value, None)
 
     def _broken(self, message: str) -> InputError:
         """After a fault in a document, nothing tells where its next row begins."""
         return InputError(f"{self._text.name}, line {self._line}: {message}")
 
 
-def _is_too_deep(value: Any, raw: str) -> bool:
+def _is_too_deep(raw: str) -> bool:
     if raw.count("[") + raw.count("{") <= MAX_JSON_DEPTH:
         return False
-    level = [value]
-    for _ in range(MAX_JSON_DEPTH):
-        containers = (item for item in level if isinstance(item, dict | list))
-        level = [
-            x for item in containers for x in (item.values() if isinstance(item, dict) else item)
-        ]
-    return any(isinstance(item, dict | list) for item in level)
+    steps = (1 if mark in "[{" else -1 for mark in _BRACKET.findall(raw) if mark)
+    return max(accumulate(steps), default=0) > MAX_JSON_DEPTH
 
 
 def _invalid(error: ValueError) -> str:

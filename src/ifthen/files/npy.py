@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.format import write_array_header_1_0
 
 from ifthen.errors import InputError
-from ifthen.files.atomic import is_stream
+from ifthen.files.atomic import is_stream, refuse_folder
 from ifthen.files.writing import Destination, open_binary
 
 FLOAT32 = np.dtype("<f4")
@@ -20,12 +20,10 @@ FLOAT32 = np.dtype("<f4")
 def check_npy(destination: Destination) -> None:
     """Raise what writing would."""
     path = Path(destination)
-    if destination == "-":
-        if sys.stdout.isatty():
-            raise InputError("Vectors are not for a terminal. Name a .npy file with `output=`.")
-    elif path.is_dir():
-        raise InputError(f"{destination} is a folder. Name a file to write.")
-    elif path.suffix.lower() != ".npy" and not is_stream(path):
+    refuse_folder(destination)
+    if destination == "-" and sys.stdout.isatty():
+        raise InputError("Vectors are not for a terminal. Name a .npy file with `output=`.")
+    if destination != "-" and path.suffix.lower() != ".npy" and not is_stream(path):
         raise InputError(f"Vectors are written as a NumPy array. End {destination} with .npy.")
 
 

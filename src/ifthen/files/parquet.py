@@ -5,42 +5,32 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
-from ifthen.errors import InputError, needs_extra
+import pyarrow
+import pyarrow.parquet
+
 from ifthen.files.header import Expected, name_columns
 from ifthen.files.limits import MAX_ROW_CHARACTERS, check_expansion, most_unpacked, row_too_long
-from ifthen.files.streams import Bytes
+from ifthen.files.streams import Bytes, explain_damage
 from ifthen.files.table import Record, Table
 from ifthen.files.values import encodable, to_text
 
 _BATCH_ROWS = 256
 _GROUP_ROWS = 16_384
-_VALUE_BYTES = (
-    8  # the least that a value takes in memory, however little a run of them does on disk
-)
+_VALUE_BYTES = 8  # in memory, however little a run of equal values takes on disk
 
 
 def read_parquet(content: Bytes, expected: Expected, max_row: int) -> Table:
-    with needs_extra("parquet", "Reading Parquet"):
-        import pyarrow
-        import pyarrow.parquet
-
-    def damaged(error: Exception) -> InputError:
-        return InputError(f"{content.name} is a damaged Parquet file: {error}")
-
-    try:
+    with explain_damage(content.name, "is a damaged Parquet file"):
         # Buffered, so that a file written as one huge row group is not loaded whole.
         file = pyarrow.parquet.ParquetFile(content.seekable(), buffer_size=2**20, pre_buffer=False)
-    except (pyarrow.ArrowException, OSError) as error:
-        raise damaged(error) from error
     packed, batch_rows = _measure(file.metadata, content.name)
-    names = Record(0, file.schema_arrow.names)
-    columns, header = name_columns([names], expected, content.name)
-    done = 0
+    columns, header = name_columns([Record(0, file.schema_arrow.names)], expected, content.name)
+    done, too_long = 0, row_too_long(max_row)
 
     def rows() -> Iterator[Record]:
         nonlocal done
         bulk = 0
-        try:
+        with explain_damage(content.name, "is a damaged Parquet file"):
             for batch in file.iter_batches(batch_rows, use_threads=False):
                 if may_be_long := batch.nbytes > MAX_ROW_CHARACTERS:
                     bulk += batch.nbytes  # short values may repeat without limit
@@ -48,14 +38,8 @@ def read_parquet(content: Bytes, expected: Expected, max_row: int) -> Table:
                 values = [column.to_pylist() for column in batch.columns[: len(columns)]]
                 for cells in zip(*values, strict=True):
                     done += 1
-                    if may_be_long and sum(len(str(cell)) for cell in cells) > max_row:
-                        yield Record(done, [], row_too_long(max_row))
-                    else:
-                        yield Record(done, cells)
-        except InputError:
-            raise
-        except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-            raise damaged(error) from error
+                    is_long = may_be_long and sum(len(str(cell)) for cell in cells) > max_row
+                    yield Record(done, [], too_long) if is_long else Record(done, cells)
 
     total = file.metadata.num_rows
     return Table(content.name, "parquet", columns, header, rows(), lambda: (done, total))
@@ -70,9 +54,8 @@ def _measure(metadata: Any, name: str) -> tuple[int, int]:
     for group in map(metadata.row_group, range(metadata.num_row_groups)):
         chunks = [group.column(at) for at in range(group.num_columns)]
         packed += sum(chunk.total_compressed_size for chunk in chunks)
-        sizes.append(
-            sum(max(c.total_uncompressed_size, _VALUE_BYTES * c.num_values) for c in chunks)
-        )
+        unpacked = (max(c.total_uncompressed_size, _VALUE_BYTES * c.num_values) for c in chunks)
+        sizes.append(sum(unpacked))
     check_expansion(name, packed, sum(sizes))
     return packed, min(_BATCH_ROWS, most_unpacked(packed) // max(sizes))
 
@@ -83,10 +66,6 @@ def write_parquet(file: IO[bytes], columns: Sequence[str], rows: Iterable[Sequen
     Parquet wants its types first, and the last row may change them. So the row groups wait in a
     temporary file, each in its own types, until all are known.
     """
-    with needs_extra("parquet", "Writing Parquet"):
-        import pyarrow
-        import pyarrow.parquet
-
     names, remaining = [encodable(name) for name in columns], iter(rows)
     types = [pyarrow.null()] * len(names)
     sizes = []
@@ -100,16 +79,13 @@ def write_parquet(file: IO[bytes], columns: Sequence[str], rows: Iterable[Sequen
         schema = pyarrow.schema(zip(names, types, strict=True))
         with pyarrow.parquet.ParquetWriter(file, schema, compression="zstd") as writer:
             for own_schema, size in sizes:
-                batch = pyarrow.ipc.read_record_batch(
-                    pyarrow.py_buffer(waiting.read(size)), own_schema
-                )
+                stored = pyarrow.py_buffer(waiting.read(size))
+                batch = pyarrow.ipc.read_record_batch(stored, own_schema)
                 arrays = list(map(_converted, batch.columns, types))
                 writer.write_batch(pyarrow.record_batch(arrays, schema=schema))
 
 
 def _array(values: Sequence[Any]) -> Any:
-    import pyarrow
-
     try:
         array = pyarrow.array(values)
     except (pyarrow.ArrowException, OverflowError, UnicodeError):
@@ -118,15 +94,11 @@ def _array(values: Sequence[Any]) -> Any:
 
 
 def _text_array(values: Sequence[Any]) -> Any:
-    import pyarrow
-
     texts = [None if value is None else encodable(to_text(value)) for value in values]
     return pyarrow.array(texts, pyarrow.string())
 
 
 def _common_type(one: Any, other: Any) -> Any:
-    import pyarrow
-
     schemas = [pyarrow.schema([("cell", one)]), pyarrow.schema([("cell", other)])]
     try:
         return pyarrow.unify_schemas(schemas, promote_options="permissive").types[0]
@@ -135,10 +107,5 @@ def _common_type(one: Any, other: Any) -> Any:
 
 
 def _converted(array: Any, kind: Any) -> Any:
-    import pyarrow
-
-    if array.type == kind:
-        return array
-    return (
-        _text_array(array.to_pylist()) if kind == pyarrow.string() else array.cast(kind, safe=False)
-    )
+    is_spelt_out = kind == pyarrow.string() and array.type != kind
+    return _text_array(array.to_pylist()) if is_spelt_out else array.cast(kind, safe=False)

@@ -3,16 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from ifthen.errors import InputError
+from ifthen.errors import InputError, needs_extra
 from ifthen.files import json_rows
 from ifthen.files.delimited import read_delimited
 from ifthen.files.header import Expected, without_repeats
 from ifthen.files.limits import MAX_ROW_CHARACTERS
-from ifthen.files.parquet import read_parquet
 from ifthen.files.streams import Bytes, Source, open_bytes
 from ifthen.files.table import Table
 from ifthen.files.text import Text
-from ifthen.files.xlsx import read_xlsx
 
 
 @contextmanager
@@ -30,11 +28,6 @@ def read_table(
 
     The content decides the format. Empty rows and titles above the header are skipped.
 
-        with read_table(path, columns={"event": ["head"], "tail": []}) as table:
-            event, tail = table.require("event", "tail")
-            for record in table.checked():
-                print(record.line, record.cells[event], record.cells[tail])
-
     Args:
         source: A path, "-" for standard input, or an open binary stream.
         columns: The columns that the caller knows, required or not, each with its aliases, best
@@ -49,16 +42,18 @@ def read_table(
     known = columns if isinstance(columns, Mapping) else dict.fromkeys(columns, ())
     with open_bytes(source, name=name) as content:
         table = _read(content, Expected(known, headerless, lines), encoding, max_row)
-        records = table.records
-        if table.header and table.format in ("csv", "tsv", "xlsx"):
-            records = without_repeats(records, table.header, table.name)
-        yield table.with_records(records)
+        may_repeat = table.header and table.format in ("csv", "tsv", "xlsx")
+        yield table.with_records(without_repeats(table) if may_repeat else table.records)
 
 
 def _read(content: Bytes, expected: Expected, encoding: str | None, max_row: int) -> Table:
     if content.head.startswith(b"PAR1") and not content.head[4:5].isalnum():
+        with needs_extra("parquet", "Reading Parquet"):
+            from ifthen.files.parquet import read_parquet
         return read_parquet(content, expected, max_row)
     if content.head.startswith(b"PK\x03\x04"):
+        with needs_extra("xlsx", "Reading xlsx"):
+            from ifthen.files.xlsx import read_xlsx
         return read_xlsx(content, expected)
     text = Text(content, encoding, max_row=max_row)
     if text.head.lstrip().startswith("```"):

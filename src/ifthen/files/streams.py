@@ -1,14 +1,12 @@
 """From a path, standard input or an open file to its unpacked bytes."""
 
 import io
-import lzma
 import os
 import re
 import shutil
 import sys
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -16,7 +14,7 @@ from importlib import import_module
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from ifthen.errors import InputError
+from ifthen.errors import IfThenError, InputError
 from ifthen.files.limits import check_expansion
 
 Source = str | os.PathLike[str] | IO[bytes]
@@ -27,7 +25,6 @@ HEAD_BYTES = 2**16
 
 _SIGNATURES = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P)", "lzma": rb"\xfd7zXZ\0"}
 _ZIP = b"PK\x03\x04"
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +54,7 @@ def open_bytes(source: Source, *, name: str | None = None) -> Iterator[Bytes]:
         stored = _Previewed(file, name)
         content, inner_name = stored, name
         original = file if size is not None else None
-        if module := next(
-            (m for m, sign in _SIGNATURES.items() if re.match(sign, stored.head)), ""
-        ):
+        if module := next((m for m in _SIGNATURES if re.match(_SIGNATURES[m], stored.head)), ""):
             unpacked = stack.enter_context(import_module(module).open(io.BufferedReader(stored)))
             content, original = _Previewed(unpacked, name, lambda: stored.count), None
         elif stored.head.startswith(_ZIP):
@@ -76,6 +71,17 @@ def open_bytes(source: Source, *, name: str | None = None) -> Iterator[Bytes]:
             progress=lambda: (stored.count, size),
             seekable=lambda: _rewound(original, content, stack),
         )
+
+
+@contextmanager
+def explain_damage(name: str, fault: str) -> Iterator[None]:
+    """Blame the file for whatever a library raises in unpacking or parsing it."""
+    try:
+        yield
+    except IfThenError:
+        raise
+    except Exception as error:
+        raise InputError(f"{name} {fault}: {str(error.__cause__ or error)[:200]}.") from error
 
 
 def format_suffix(name: str | os.PathLike[str]) -> str:
@@ -105,10 +111,8 @@ class _Previewed(io.RawIOBase):
         return len(data)
 
     def _read(self, size: int) -> bytes:
-        try:
+        with explain_damage(self._name, "is damaged or cut short"):
             data = self._file.read(size)
-        except _DAMAGE as error:
-            raise InputError(f"{self._name} is damaged or cut short: {error}.") from error
         self.count += len(data)
         if self._packed:
             check_expansion(self._name, self._packed(), self.count)
@@ -143,19 +147,14 @@ def _only_member(
     file: IO[bytes], name: str, stack: ExitStack
 ) -> tuple[IO[bytes], zipfile.ZipInfo] | None:
     """Open the one file in a zip archive. A workbook, which is a zip too, gives None."""
-    try:
+    with explain_damage(name, "is a zip or xlsx file that cannot be opened"):
         archive = stack.enter_context(zipfile.ZipFile(file))
         if any(member.startswith("xl/") for member in archive.namelist()):
             return None
-        entries = [
-            entry
-            for entry in archive.infolist()
-            if not entry.is_dir() and not PurePath(entry.filename).name.startswith(".")
-        ]
+        files = (entry for entry in archive.infolist() if not entry.is_dir())
+        entries = [entry for entry in files if not PurePath(entry.filename).name.startswith(".")]
         if len(entries) == 1:
             return stack.enter_context(archive.open(entries[0])), entries[0]
-    except (*_DAMAGE, RuntimeError, UnicodeError) as error:  # RuntimeError: it has a password
-        raise InputError(f"{name} is a zip or xlsx file that cannot be opened: {error}.") from error
     raise InputError(
         f"{name} is a zip archive of {len(entries)} files, or a document that is not xlsx. "
         "Unpack it and name one file, or save it as xlsx or CSV."

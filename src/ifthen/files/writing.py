@@ -9,36 +9,26 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path, PurePath
+from types import ModuleType, SimpleNamespace
 from typing import IO, cast
 
 from ifthen.errors import InputError, needs_extra
-from ifthen.files.atomic import atomic_write, is_stream
-from ifthen.files.parquet import write_parquet
+from ifthen.files.atomic import atomic_write, is_stream, refuse_folder
 from ifthen.files.streams import COMPRESSIONS, format_suffix
 from ifthen.files.values import guard, to_json, to_text
-from ifthen.files.xlsx import write_xlsx
 
 Destination = str | os.PathLike[str]
 """A path, or "-" for standard output."""
 
 JSON_FORMATS = ("jsonl", "json")
-_FORMATS = {
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "json",
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".txt": "tsv",
-    ".parquet": "parquet",
-    ".xlsx": "xlsx",
-}
+_FORMATS = {f".{kind}": kind for kind in (*JSON_FORMATS, "csv", "tsv", "parquet", "xlsx")}
+_FORMATS |= {".ndjson": "jsonl", ".txt": "tsv"}
 
 
 def output_format(destination: Destination) -> str:
     """Name the format that an extension asks for. Call it early: it raises what writing would."""
     path = Path(destination)
-    if path.is_dir() and destination != "-":
-        raise InputError(f"{destination} is a folder. Name a file to write.")
+    refuse_folder(destination)
     kind = _FORMATS.get(format_suffix(destination))
     if kind is None and (destination == "-" or is_stream(path)):
         return "jsonl"
@@ -47,12 +37,16 @@ def output_format(destination: Destination) -> str:
             f"Cannot tell which format to write to {destination}. "
             f"End its name with one of: {', '.join(_FORMATS)}."
         )
-    if library := {"parquet": "pyarrow", "xlsx": "xlsxwriter"}.get(kind):
+    if kind in ("parquet", "xlsx"):
         if path.suffix.lower() in COMPRESSIONS:
             raise InputError(f"{kind} is compressed already. Leave {path.suffix} off {path.name}.")
-        with needs_extra(kind, f"Writing {destination}"):
-            import_module(library)
+        _module_for(kind, destination)
     return kind
+
+
+def _module_for(kind: str, destination: Destination) -> ModuleType:
+    with needs_extra(kind, f"Writing {destination}"):
+        return import_module(f"ifthen.files.{kind}")
 
 
 def write_table(
@@ -66,13 +60,7 @@ def write_table(
     """Write rows in the format of the extension, compressed if that is .gz, .bz2 or .xz.
 
     No text becomes a formula in a spreadsheet, and `read_table` gives it back as it was.
-
-    Args:
-        destination: A path, or "-" for standard output.
-        columns: The name of each cell of a row.
-        rows: Cells of any type that JSON, Parquet or xlsx can hold.
-        format: "csv", "tsv", "json", "jsonl", "parquet" or "xlsx", in place of the extension's.
-        header: False leaves the names out of CSV and TSV.
+    `format` stands in for the extension. Without `header`, CSV and TSV have no row of names.
     """
     kind = format or output_format(destination)
     if kind in JSON_FORMATS:
@@ -80,10 +68,12 @@ def write_table(
         write_documents(destination, documents, as_list=kind == "json")
     elif kind in ("parquet", "xlsx"):
         with open_binary(destination) as file:
-            (write_parquet if kind == "parquet" else write_xlsx)(file, columns, rows)
+            getattr(_module_for(kind, destination), f"write_{kind}")(file, columns, rows)
     else:
         with open_output(destination) as text:
-            writer = csv.writer(_UnixLines(text), delimiter="\t" if kind == "tsv" else ",")
+            # Asking csv for LF would stop it quoting a cell that holds a CR.
+            unix_lines = SimpleNamespace(write=lambda row: text.write(row[:-2] + "\n"))
+            writer = csv.writer(unix_lines, delimiter="\t" if kind == "tsv" else ",")
             if header:
                 writer.writerow(map(_csv_cell, columns))
             writer.writerows(map(_csv_cell, row) for row in rows)
@@ -130,16 +120,6 @@ def open_binary(destination: Destination) -> Iterator[IO[bytes]]:
             yield cast(IO[bytes], stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)))
         else:
             yield stack.enter_context(import_module(module).open(file, "wb")) if module else file
-
-
-class _UnixLines:
-    """Ends rows with LF. Asking csv for that would stop it quoting a cell that holds a CR."""
-
-    def __init__(self, text: IO[str]) -> None:
-        self._write = text.write
-
-    def write(self, row: str) -> int:
-        return self._write(row[:-2] + "\n")
 
 
 def _csv_cell(value: object) -> str:

@@ -7,25 +7,29 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, islice
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from ifthen.errors import IfThenError, InputError, needs_extra
+import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+
+from ifthen.errors import InputError, needs_extra
 from ifthen.files import limits
 from ifthen.files.header import Expected, find_named_header, fit, take_header, used_width
-from ifthen.files.streams import Bytes
+from ifthen.files.limits import MAX_ROW_CHARACTERS, MAX_SHARED_STRING_BYTES, MAX_XML_TAGS
+from ifthen.files.streams import Bytes, explain_damage
 from ifthen.files.table import PREVIEW_ROWS, Record, Table, listed
 from ifthen.files.values import encodable, to_text
 
 logger = logging.getLogger(__name__)
 
 MAX_ROWS = 1_048_576
+_UNREADABLE = "is not a workbook that can be read"
+_UNSAVED = "A formula has no saved value. Open the workbook in a spreadsheet, and save it."
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
-_PARSED_PART = re.compile(
-    r"xl/(worksheets/|sharedStrings)|xl/(styles|workbook)|docProps|\[|.*rels$"
-)
+_PARSED_PART = re.compile(r"xl/(worksheets/|sharedStrings)|xl/(styles|workbook)|docP|\[|.*rels$")
 _MAX_CELL_CHARACTERS = 32_767
 _MAX_EXACT_INTEGER = 10**15
 _STYLES = {
@@ -42,11 +46,8 @@ class _Fault(str):
 
 def read_xlsx(content: Bytes, expected: Expected) -> Table:
     """Read the first visible sheet that has the expected columns, or else the next best."""
-    with needs_extra("xlsx", "Reading xlsx"):
-        import openpyxl
-
     file, name = content.seekable(), content.name
-    with _explained(name), warnings.catch_warnings():
+    with explain_damage(name, _UNREADABLE), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of styles and extensions, which do not matter here
         _check_size(zipfile.ZipFile(file), name)
         workbook = openpyxl.load_workbook(file, read_only=True, keep_links=False)
@@ -67,6 +68,7 @@ def read_xlsx(content: Bytes, expected: Expected) -> Table:
         logger.warning("%s: read the sheet %r, which is hidden.", name, sheet.title)
     columns, header, start = take_header(head, expected, name)
     needed = [at for at, column in enumerate(columns) if column in expected.columns]
+    needed = needed or [at for at in range(len(columns)) if _has_sentence(head[start:], at)]
     records = (fit(record, len(columns), None) for record in chain(head[start:], rest))
     checked = (_without_faults(record, needed or range(len(columns))) for record in records)
     size = content.progress()[1]
@@ -75,8 +77,6 @@ def read_xlsx(content: Bytes, expected: Expected) -> Table:
 
 def _rows(sheet: Any, name: str) -> Iterator[Record]:
     """Ask openpyxl's parser itself: `iter_rows` pads rows, and hides a formula with no value."""
-    from openpyxl.cell.read_only import ReadOnlyCell
-    from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
     class Parser(WorkSheetParser):  # type: ignore[misc]
         def parse_cell(self, element: Any) -> tuple[int, Any]:
@@ -86,7 +86,7 @@ def _rows(sheet: Any, name: str) -> Iterator[Record]:
             return cell.column, _Fault() if is_unsaved else _value(cell)
 
     book = sheet.parent
-    with _explained(name), sheet._get_source() as xml:
+    with explain_damage(name, _UNREADABLE), sheet._get_source() as xml:
         dates = book.epoch, book._date_formats, book._timedelta_formats
         for number, row in Parser(xml, sheet._shared_strings, True, *dates).parse():
             if number > MAX_ROWS:
@@ -94,11 +94,8 @@ def _rows(sheet: Any, name: str) -> Iterator[Record]:
             values = {column: value for column, value in row if value is not None}
             limits.check_width(name, width := max(values, default=0))
             cells = list(map(values.get, range(1, width + 1)))
-            if (
-                sum(len(v) for v in values.values() if isinstance(v, str))
-                > limits.MAX_ROW_CHARACTERS
-            ):
-                yield Record(number, [], limits.row_too_long(limits.MAX_ROW_CHARACTERS))
+            if sum(len(v) for v in values.values() if isinstance(v, str)) > MAX_ROW_CHARACTERS:
+                yield Record(number, [], limits.row_too_long(MAX_ROW_CHARACTERS))
             elif used_width(cells) or _Fault in map(type, values.values()):
                 yield Record(number, cells)
 
@@ -115,14 +112,15 @@ def _value(cell: Any) -> Any:
     return value
 
 
+def _has_sentence(rows: Sequence[Record], at: int) -> bool:
+    return any(isinstance(c, str) and " " in c for row in rows for c in row.cells[at : at + 1])
+
+
 def _without_faults(record: Record, needed: Iterable[int]) -> Record:
     """A fault spoils a row if the caller needs its cell. Elsewhere it is carried as it shows."""
     for cell in () if record.error else map(record.cells.__getitem__, needed):
         if isinstance(cell, _Fault):
-            unsaved = (
-                "A formula has no saved value. Open the workbook in a spreadsheet, and save it."
-            )
-            return Record(record.line, [], f"A cell holds the error {cell}." if cell else unsaved)
+            return Record(record.line, [], f"A cell holds the error {cell}." if cell else _UNSAVED)
     cells = [str(cell) or None if isinstance(cell, _Fault) else cell for cell in record.cells]
     return record._replace(cells=cells)
 
@@ -136,32 +134,19 @@ def _check_size(archive: zipfile.ZipFile, name: str) -> None:
         if not (part := _PARSED_PART.match(entry.filename)):
             continue
         limits.check_expansion(name, entry.compress_size, entry.file_size, limits.FREE_XML_BYTES)
-        if part[1] != "worksheets/" and entry.file_size > limits.MAX_SHARED_STRING_BYTES:
-            limit = f"{limits.MAX_SHARED_STRING_BYTES // 2**20} MB"
-            raise InputError(
-                f"{name} holds more than the limit of {limit} of text. Save it as CSV."
-            )
+        if part[1] != "worksheets/" and entry.file_size > MAX_SHARED_STRING_BYTES:
+            raise _too_large(name, f"{MAX_SHARED_STRING_BYTES // 2**20} MB of text")
         with archive.open(entry) as xml:
             held = 0
             while chunk := xml.read(2**16):
                 is_released = part[1] and (b"row>" in chunk or b"si>" in chunk)
                 held = 0 if is_released else held + chunk.count(b"<")
-                if held > limits.MAX_XML_TAGS:
-                    raise InputError(
-                        f"{name} has more than the limit of {limits.MAX_XML_TAGS:,} XML tags in "
-                        f"its styles or in one row ({entry.filename}). Save it as CSV."
-                    )
+                if held > MAX_XML_TAGS:
+                    raise _too_large(name, f"{MAX_XML_TAGS:,} XML tags in its styles or in a row")
 
 
-@contextmanager
-def _explained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except IfThenError:
-        raise
-    except Exception as error:  # openpyxl lets through whatever zipfile or its XML parser raised
-        cause = str(error.__cause__ or error)[:200]
-        raise InputError(f"{name} is not a workbook that can be read: {cause}.") from error
+def _too_large(name: str, limit: str) -> InputError:
+    return InputError(f"{name} has more than the limit of {limit}. Save it as CSV.")
 
 
 def write_xlsx(file: IO[bytes], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -180,9 +165,7 @@ def write_xlsx(file: IO[bytes], columns: Sequence[str], rows: Iterable[Sequence[
             sheet = workbook.add_worksheet()
             sheet.freeze_panes(1, 0)
             if sheet.index:
-                logger.warning(
-                    "A sheet holds %s rows: going on in %s.", f"{MAX_ROWS:,}", sheet.name
-                )
+                logger.warning("A sheet is full: going on in %s.", sheet.name)
             for number, row in enumerate(islice(chain([columns], first, remaining), MAX_ROWS)):
                 for at, value in enumerate(map(_storable, row)):
                     write = sheet.write_string if isinstance(value, str) else sheet.write
