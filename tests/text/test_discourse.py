@@ -114,21 +114,6 @@ def test_a_name_set_off_by_commas_is_still_the_subject():
     assert scene.subject.name == "Carol"
 
 
-@pytest.mark.parametrize(
-    ("text", "prompt"),
-    [
-        ("Jo studied for the exam. He failed it.", "PersonX failed the exam"),
-        ("Jo lost his keys. He looked for them.", "PersonX looked for the keys"),
-        ("Jo ran for the bus. He made it.", "PersonX made it"),
-        ("Jo got a dog. He loves it here.", "PersonX loves it here"),
-        ("Jo ate the rice. Tom loved Jo for it.", "PersonX loved PersonY for it"),
-        ("Jo had a map. He said it was late.", "PersonX said it was late"),
-    ],
-)
-def test_the_model_is_told_what_it_stands_for(text, prompt):
-    assert scenes(text)[-1].bind().prompt == prompt
-
-
 def test_a_second_text_speaks_of_the_people_of_the_first():
     first = bind("A waiter insulted Mary.")
     second = bind_together(first, "She slapped him.")

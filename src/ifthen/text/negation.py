@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ifthen.text.words.lexicon import look_up
+from ifthen.text.words import look_up
 from ifthen.text.words.verbs import base_form, past_tense, third_person
 
 if TYPE_CHECKING:

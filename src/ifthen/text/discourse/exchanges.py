@@ -4,9 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ifthen.text.words.lexicon import is_mostly, look_up
-from ifthen.text.words.lists import is_a
-from ifthen.text.words.tokens import straighten, words_of
+from ifthen.text.words import is_a, is_mostly, look_up, straighten, words_of
 
 _QUOTATION = re.compile(r'"[^"]*"')
 _I = frozenset("i me my mine im we our".split())
@@ -35,9 +33,8 @@ def _answers(first: str, second: str) -> bool:
 def _opens_with(words: Sequence[str], row: str, kind: str) -> bool:
     """Tell "No, thanks" and "Me too" from "No one came"."""
     stands_alone = row[len(words[0]) :][:1] in ",.!?"
-    return is_a("-".join(words[:2]), kind) or (
-        is_a(words[0], kind) and (stands_alone or not is_a(words[0], "reply-if-alone"))
-    )
+    is_word = is_a(words[0], kind) and (stands_alone or not is_a(words[0], "reply-if-alone"))
+    return is_word or is_a("-".join(words[:2]), kind)
 
 
 def _is_request(words: Sequence[str]) -> bool:

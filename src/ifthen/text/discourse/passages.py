@@ -6,9 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ifthen.text.discourse.exchanges import is_exchange
-from ifthen.text.words.lexicon import is_given_name, look_up
-from ifthen.text.words.mending import mend
-from ifthen.text.words.tokens import straighten
+from ifthen.text.words import is_given_name, look_up, mend, straighten
 
 _NAME = r"[^\W\d][\w.'’-]{0,24}(?: [\w.'’-]{1,24}){0,2}"
 _TIME_STAMP = r"\[[^\]]{1,30}\] ?|[\d/., -]{0,12}\d:\d\d(?::\d\d)?(?: ?[AaPp][Mm])? (?:- )?"

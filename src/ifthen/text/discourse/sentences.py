@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ifthen.text.words.lists import is_a
-from ifthen.text.words.tokens import Tokens
+from ifthen.text.words import Tokens
 
 _STOPS = (".", "!", "?", "…")
 _CLOSERS = ('"', "'", ")", "]")
@@ -93,8 +92,8 @@ def _ends(tokens: Tokens, index: int) -> bool:
 def _is_speech(tokens: Tokens, quote: range) -> bool:
     """Tell speech from the title in: She read "Emma" twice."""
     before, last = tokens[quote.start - 2], tokens[quote.stop - 1]
-    if before.text in (",", ":") or is_a(before.entry.verb, "saying"):
-        return before.entry.verb != "call"
+    if before.text in (",", ":") or before.does("saying"):
+        return before.verb != "call"
     is_closed = not last.is_word or tokens[quote.stop + 1].text == ","
     return before.text in ("", '"', *_STOPS) and (is_closed or _says(tokens, quote.stop + 1) > 0)
 
@@ -108,14 +107,14 @@ def _attributes(tokens: Tokens, quote: range, after: range, *, is_first: bool) -
 def _says(tokens: Tokens, start: int) -> int:
     """Return the index of the "said" in a tag that starts here, or -1."""
     near = range(start, start + _LONGEST_TAG)
-    return next((index for index in near if is_a(tokens[index].entry.verb, "saying")), -1)
+    return next((index for index in near if tokens[index].does("saying")), -1)
 
 
 def _attribution(tokens: Tokens, words: range) -> Sentence:
     verb = _says(tokens, words.start)
     rest = [token for token in tokens.all[verb + 1 : words.stop] if token.is_word]
     if verb == words.start:  # "said Ana"
-        adds_nothing = not any(token.entry.form in ("past", "ing") for token in rest)
+        adds_nothing = not any(token.form in ("past", "ing") for token in rest)
     else:
         manner = all(token.word == "back" or token.word.endswith("ly") for token in rest)
         adds_nothing = manner or (rest[0].word == "to" and len(rest) < _LONGEST_TAG)

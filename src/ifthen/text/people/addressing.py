@@ -1,7 +1,7 @@
 """Ask a relation's question about a particular person."""
 
 from ifthen.text.people.characters import Person
-from ifthen.text.words.pronouns import HIM, THEM, agree
+from ifthen.text.words import HIM, THEM, agree
 
 
 def about(phrase: str, person: Person | None) -> str:

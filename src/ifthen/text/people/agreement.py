@@ -6,10 +6,7 @@ from typing import NamedTuple
 from ifthen.text.discourse.clauses import joins_nouns
 from ifthen.text.people.characters import Mention
 from ifthen.text.people.roles import is_role
-from ifthen.text.words.lexicon import is_given_name, is_mostly
-from ifthen.text.words.lists import is_a
-from ifthen.text.words.pronouns import HER, HIM, PRONOUNS, THEM, agree
-from ifthen.text.words.tokens import Tokens
+from ifthen.text.words import HER, HIM, PRONOUNS, THEM, Tokens, agree, is_given_name, is_mostly
 
 _CONTRACTED = {"'m": "is", "'re": "is", "'ve": "has", "'ll": "will"}
 _REACH = 12  # tokens
@@ -23,9 +20,8 @@ class Edit(NamedTuple):
     words: str
 
 
-def substitute(
-    tokens: Tokens, mention: Mention, variable: str, *, is_plural: bool = False
-) -> Iterator[Edit]:
+def substitute(tokens: Tokens, mention: Mention, variable: str) -> Iterator[Edit]:
+    is_plural = " and " in variable
     last, start = tokens[mention.end - 1], tokens[mention.first].start
     if mention.case == "reflexive":
         yield Edit(start, last.stop, "themselves")
@@ -45,10 +41,10 @@ def _contracted_verb(tokens: Tokens, mention: Mention) -> str | None:
     clitic = tokens[mention.end - 1].clitic
     following = tokens[tokens.after_adverbs(mention.end)]
     if clitic == "'d":
-        is_had = following.entry.form == "past" or following.word in ("been", "better", "had")
+        is_had = following.form == "past" or following.word in ("been", "better", "had")
         return "had" if is_had else "would"
     if clitic == "'s" and mention.kind == "pronoun":
-        done = following.entry.form == "past" and not following.entry.adjective
+        done = following.form == "past" and not following.adjective
         return "has" if done or following.word in ("been", "got", "had") else "is"
     return _CONTRACTED.get(clitic)
 
@@ -59,15 +55,15 @@ def _agreement(tokens: Tokens, mention: Mention) -> Iterator[Edit]:
     if mention.kind == "pronoun":
         differs = mention.case == "subject" and mention.pronouns not in (HIM, HER)
     else:
-        is_object = before.entry.verb or is_a(before.word, "preposition")
-        is_reported = is_a(before.entry.verb, "reporting") or is_a(before.word, "subordinator")
+        is_object = before.verb or before.is_a("preposition")
+        is_reported = before.does("reporting") or before.is_a("subordinator")
         differs = mention.pronouns == THEM and (is_reported or not is_object)
     if not differs or _is_second_subject(tokens, mention):
         return
     earlier = tokens[mention.first - 2]
-    asks = is_a(before.word, "auxiliary") and before.word != "is"
+    asks = before.is_a("auxiliary") and before.word != "is"
     asks &= mention.kind == "pronoun" or not earlier.is_open_class
-    asks &= earlier.word not in PRONOUNS and not is_a(tokens[mention.end].word, "copula")
+    asks &= earlier.word not in PRONOUNS and not tokens[mention.end].is_a("copula")
     for index in [mention.first - 1] if asks else _verbs_of(tokens, mention.end):
         token = tokens[index]
         head, space, rest = token.word.partition(" ")
@@ -82,34 +78,26 @@ def _is_second_subject(tokens: Tokens, mention: Mention) -> bool:
         return False
     partner = mention.first - 2
     word = tokens[partner].word
-    is_person = is_role(word) or is_given_name(word) or not tokens[partner].entry.known
+    is_person = is_role(word) or is_given_name(word) or not tokens[partner].known
     earlier = (tokens[index] for index in range(partner - 3, partner))
-    return (
-        is_person
-        and tokens[partner].is_word
-        and not any(
-            token.is_finite_verb and not is_a(token.entry.verb, "reporting") for token in earlier
-        )
-    )
+    is_object = any(token.is_finite_verb and not token.does("reporting") for token in earlier)
+    return is_person and tokens[partner].is_word and not is_object
 
 
 def _verbs_of(tokens: Tokens, subject_end: int) -> list[int]:
     """Return the subject's verb, and any that "and" or a comma joins to it."""
     first = tokens.after_adverbs(subject_end)
     verbs = [first]
-    if tokens[first].entry.form == "base":
+    if tokens[first].form == "base":
         for index in range(first + 1, first + _REACH):
             word, following = tokens[index].word, tokens[index + 1]
-            if word in ("to", "can", "will", "i", "we", "they") and following.entry.form == "base":
+            if word in ("to", "can", "will", "i", "we", "they") and following.form == "base":
                 break
             if not (tokens[index].is_word or word == ","):
                 break
-            usually_verb = not following.entry.noun or is_mostly(following.word, "verb")
+            usually_verb = not following.noun or is_mostly(following.word, "verb")
             is_listed = word == "," and index - 1 in verbs
-            if (
-                (word in ("and", "then") or is_listed)
-                and usually_verb
-                and not joins_nouns(tokens, index)
-            ):
+            is_joint = is_listed or (word in ("and", "then") and not joins_nouns(tokens, index))
+            if is_joint and usually_verb:
                 verbs.append(index + 1)
     return verbs

@@ -1,13 +1,7 @@
 """Read a pronoun's case from its neighbours, where its spelling leaves it open."""
 
 from ifthen.text.people.roles import is_role
-from ifthen.text.words.lexicon import is_mostly
-from ifthen.text.words.lists import is_a
-from ifthen.text.words.pronouns import PRONOUNS, Case
-from ifthen.text.words.tokens import Tokens
-
-_DAYS = ("today", "tonight", "tomorrow", "yesterday")
-_GIVING = ("give", "hand", "lend", "offer", "owe", "send")
+from ifthen.text.words import PRONOUNS, Case, Tokens, is_mostly
 
 
 def case_at(tokens: Tokens, index: int) -> Case:
@@ -16,42 +10,34 @@ def case_at(tokens: Tokens, index: int) -> Case:
         return "possessive"
     if word == "his" and not tokens[index + 1].is_word:
         return "independent"
-    if word == "you" and not _you_acts(tokens, index):
-        return "object"
-    return PRONOUNS[word][1]
+    return "object" if word == "you" and not _you_acts(tokens, index) else PRONOUNS[word][1]
 
 
 def _her_owns(tokens: Tokens, index: int) -> bool:
     """Tell "lost her keys" from "helped her move" and "called her yesterday"."""
-    following, after = tokens[index + 1], tokens[index + 2]
-    entry, verb = following.entry, tokens[index - 1].entry.verb
-    if following.word in ("own", "first", "only", "other") or is_role(following.word):
+    verb, after, later = tokens[index - 1], tokens[index + 1], tokens[index + 2]
+    if after.word in ("own", "first", "only", "other") or is_role(after.word):
         return True
-    if not following.is_open_class or following.word in _DAYS:
+    is_time = after.is_a("day") or (after.word in ("last", "next") and later.is_a("time"))
+    acts = verb.does("with-bare-verb") and not later.noun
+    if is_time or not after.is_open_class or (acts and is_mostly(after.word, "verb", "modifier")):
         return False
-    if following.word in ("last", "next") and is_a(after.word, "time"):
-        return False
-    if following.word in ("back", "home"):
-        return verb == "hurt" or not is_a(verb, "personal-object", "giving", "travel")
-    acts = is_a(verb, "with-bare-verb") and not after.entry.noun
-    if acts and is_mostly(following.word, "verb", "modifier"):
-        return False
-    if verb in _GIVING and entry.noun:
-        # "gave her dog a bath" and "gave her keys to Sam", but "gave her flowers"
-        rest = [tokens[position].word for position in range(index + 2, index + 6)]
-        return any(word in rest for word in ("to", "a", "an", "away", "back", "in", "some"))
-    if entry.noun or not entry.known:
-        return True
-    return (entry.adjective or entry.form in ("past", "ing")) and after.is_open_class
+    if after.word in ("back", "home"):
+        is_moved = verb.does("personal-object", "giving", "travel", "carrying", "escorting")
+        return verb.verb == "hurt" or not is_moved
+    if verb.does("handing") and after.noun:  # "gave her keys to Sam", but "gave her flowers"
+        rest = {tokens[at].word for at in range(index + 2, index + 6)}
+        return not rest.isdisjoint(("to", "a", "an", "away", "back", "in", "some"))
+    modifies = (after.adjective or after.form in ("past", "ing")) and later.is_open_class
+    return bool(after.noun) or not after.known or modifies
 
 
 def _you_acts(tokens: Tokens, index: int) -> bool:
-    before = tokens[index - 1]
-    if tokens[index].clitic or is_a(tokens[index + 1].word, "auxiliary"):
+    before, after = tokens[index - 1], tokens[index + 1]
+    # "With this plan you get more".
+    follows_noun = tokens[index - 2].is_a("determiner") and after.form == "base"
+    if tokens[index].clitic or after.is_a("auxiliary") or follows_noun:
         return True
-    if is_a(before.entry.verb, "reporting"):
-        return bool(tokens[tokens.after_adverbs(index + 1)].entry.verb)
-    if is_a(tokens[index - 2].word, "determiner") and tokens[index + 1].entry.form == "base":
-        return True  # with this plan you get
-    governed = before.entry.verb or is_a(before.word, "preposition")
-    return not governed or is_a(before.word, "subordinator")
+    if before.does("reporting"):
+        return bool(tokens.verb_at(index + 1).verb)
+    return before.is_a("subordinator") or not (before.verb or before.is_a("preposition"))

@@ -3,19 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ifthen.text.people.roles import is_role
+from ifthen.text.words import HER, HIM, ME, THEM, US, Case, Pronouns
 from ifthen.text.words.lexicon import name_group
-from ifthen.text.words.pronouns import HER, HIM, ME, THEM, THIRD_PERSON, US, Case, Pronouns
 
 Kind = Literal["name", "role", "pronoun", "variable"]
 
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    """How a tail speaks of someone. `called` is their name or role in mid-sentence.
-
-    `roles` has the words by which a tail may describe them.
-    """
+    """How a tail speaks of someone: `called` in mid-sentence, or by the words of their `roles`."""
 
     called: str
     kind: Kind
@@ -46,65 +42,41 @@ class Character:
     def person(self) -> Person:
         if any(member.pronouns in (ME, US) for member in self.members):
             return Person(self.name, "pronoun", US)
-        roles = frozenset(self.words if any(map(is_role, self.words)) else ())
-        return Person(self.name, self.kind, self.pronouns or THEM, self.plural, roles)
+        pronouns, words = self.pronouns or THEM, frozenset(self.words)
+        return Person(self.name, self.kind, pronouns, self.plural, words)
+
+    @property
+    def name_group(self) -> str:
+        return name_group(self.name.lower().partition(" ")[0]) if self.kind == "name" else ""
 
     @property
     def expected(self) -> Pronouns | None:
         """The pronouns to expect. Those that go with a name guide reading, and reach no tail."""
-        if self.pronouns or self.guessed or self.kind != "name":
-            return self.pronouns or self.guessed
-        return {"feminine": HER, "masculine": HIM}.get(self.name_group.removeprefix("often-"))
-
-    @property
-    def name_group(self) -> str:
-        return name_group(self.name.split()[0].lower()) if self.kind == "name" else ""
-
-    @property
-    def possessive(self) -> str:
-        if (person := self.person).kind == "pronoun":
-            return person.pronouns.possessive
-        return self.name + ("'" if self.plural and self.name.endswith("s") else "'s")
+        usual = {"feminine": HER, "masculine": HIM}.get(self.name_group.removeprefix("often-"))
+        return self.pronouns or self.guessed or usual
 
 
 @dataclass(slots=True, eq=False)
 class Mention:
-    """Tokens `first` to `end`, which speak of a person.
-
-    Attributes:
-        label: The words to call them by, as typed.
-        pronouns: Set where the words themselves say which apply ("she", "Mrs Diaz", "the kids").
-        case: A pronoun's.
-        owner: The "her" of "her boss".
-        role: The "my friend" of "my friend Sam", or the "Dr" of "Dr Li".
-        describes: The mention of whom a role says what they are: "Sam is a nurse".
-        is_address: Whether they are spoken to: "Sam, wait!".
-        is_quoted: Whether it is in a quotation within the text that is being bound.
-        who: Whom the analysis takes it for. A pronoun for things or an animal has nobody.
-        is_certain: Whether nobody else would fit.
-    """
+    """Tokens `first` to `end`, which speak of a person. `label` is their words as typed."""
 
     first: int
     end: int
     label: str
     kind: Kind
-    pronouns: Pronouns | None = None
-    case: Case | None = None
-    owner: "Mention | None" = None
-    role: "Mention | None" = None
-    describes: "Mention | None" = None
-    is_address: bool = False
-    is_quoted: bool = False
-    who: Character | None = None
-    is_certain: bool = True
+    pronouns: Pronouns | None = None  # where the words state them: "she", "Mrs Diaz", "the kids"
+    case: Case | None = None  # a pronoun's
+    owner: "Mention | None" = None  # the "her" of "her boss"
+    role: "Mention | None" = None  # the "my friend" of "my friend Sam", or the "Dr" of "Dr Li"
+    describes: "Mention | None" = None  # Sam, for the "a nurse" of "Sam is a nurse"
+    is_address: bool = False  # "Sam, wait!"
+    is_quoted: bool = False  # in a quotation within the text that is being bound
+    who: Character | None = None  # nobody, for a pronoun that means things or an animal
+    is_certain: bool = True  # nobody else would fit
 
     @property
     def is_third_person(self) -> bool:
-        return self.kind == "pronoun" and self.pronouns in THIRD_PERSON
-
-    @property
-    def whose(self) -> Character | None:
-        return self.owner.who if self.owner else None
+        return self.kind == "pronoun" and self.pronouns in (HIM, HER, THEM)
 
     @property
     def with_owners(self) -> list["Mention"]:

@@ -1,16 +1,19 @@
 """Find every place where a text speaks of a person. `analysis` decides which are the same."""
 
+import re
+
 from ifthen.knowledge import VARIABLES
 from ifthen.text.people.cases import case_at
 from ifthen.text.people.characters import Mention
-from ifthen.text.people.names import is_family, name_at, titled_pronouns
+from ifthen.text.people.names import is_family, name_at
 from ifthen.text.people.roles import is_plural_role, role_end, stated_pronouns
-from ifthen.text.words.lists import is_a, word_list
-from ifthen.text.words.pronouns import PRONOUNS, THEM
-from ifthen.text.words.tokens import Tokens
+from ifthen.text.words import PRONOUNS, THEM, Tokens
 
-_INDEFINITE = ("someone", "somebody", "everyone", "everybody")
-_PLAIN_TITLES = ("mr", "mrs", "ms", "miss", "mx", "sir", "madam", "mister", "madame", "monsieur")
+# The pronoun between the bars means nobody.
+_SET_PHRASE = re.compile(
+    r"\b(?:a|sa(?:y|ys|id|ying)) thank\|you\||all\|you\|can eat|(?<!\w)\|you\|know (?:what )?[,?]"
+    r"|\|my\|(?:god|gosh|goodness)\b|(?:war|chapter)\|i\|"
+)
 
 
 def find_mentions(tokens: Tokens) -> list[Mention]:
@@ -20,171 +23,127 @@ def find_mentions(tokens: Tokens) -> list[Mention]:
     while index < len(tokens):
         mention, end = _mention_at(tokens, index)
         if mention:
-            mentions.append(_with_name(tokens, _as_one_of(tokens, _with_roles(tokens, mention))))
+            mentions.append(_with_name(tokens, _with_roles(tokens, mention)))
             end = mentions[-1].end
         index = max(end, index + 1)
     return mentions
 
 
 def pronoun_at(tokens: Tokens, index: int) -> Mention | None:
-    token, before = tokens[index], tokens[index - 1]
-    if token.word not in PRONOUNS or (token.text == "US" and tokens.cased):
+    token, before, after = tokens[index], tokens[index - 1], tokens[index + 1].word
+    is_noun = token.word == "mine" and (before.is_a("determiner") or before.adjective)
+    if token.word not in PRONOUNS or is_noun or (token.text == "US" and tokens.cased):
         return None
-    if token.word == "mine" and (is_a(before.word, "determiner") or before.entry.adjective):
-        return None
-    label = tokens.typed(index, index + 1)
-    case = case_at(tokens, index)
-    following = tokens[index + 1].word
+    label, case = tokens.typed(index, index + 1), case_at(tokens, index)
     # "You guys" and "we both" say no more than the pronoun does.
-    is_padded = (token.word == "you" and following in ("guys", "two")) or (
-        case == "subject" and following in ("both", "all") and not token.clitic
-    )
+    is_padded = token.word == "you" and after in ("guys", "two")
+    is_padded |= case == "subject" and after in ("both", "all") and not token.clitic
     return Mention(index, index + 1 + is_padded, label, "pronoun", PRONOUNS[token.word][0], case)
 
 
 def name(tokens: Tokens, first: int, end: int) -> Mention:
-    label, title = tokens.typed(first, end), tokens[first].word
-    if label in VARIABLES:
-        return Mention(first, end, label, "variable")
-    mention = Mention(first, end, label, "name", titled_pronouns(tokens, first, end))
-    if end > first + 1 and title in word_list("people", "title") and title not in _PLAIN_TITLES:
-        mention.role = role(tokens, first, first + 1)
+    """A title states pronouns: HER for "Mrs Diaz", but none for "Guy Diaz"."""
+    label, title = tokens.typed(first, end), tokens[first]
+    mention = Mention(first, end, label, "variable" if label in VARIABLES else "name")
+    if end > first + 1 and title.is_a("title"):
+        is_couple = tokens[first + 1].word in ("and", "&")
+        mention.pronouns = THEM if is_couple else stated_pronouns(title.word)
+        mention.role = None if title.is_a("plain-title") else role(tokens, first, first + 1)
     return mention
 
 
-def role(tokens: Tokens, first: int, end: int) -> Mention:
+def role(tokens: Tokens, first: int, end: int, owner: Mention | None = None) -> Mention:
     pronouns = stated_pronouns(tokens[end - 1].word)
-    return Mention(first, end, tokens.typed(first, end), "role", pronouns)
+    return Mention(first, end, tokens.typed(first, end), "role", pronouns, owner=owner)
 
 
 def _mention_at(tokens: Tokens, index: int) -> tuple[Mention | None, int]:
     """Return the mention that starts at a token, if any, and how far a rejected name reached."""
     token, before = tokens[index], tokens[index - 1]
     if token.word in PRONOUNS:
-        return (None if _is_set_phrase(tokens, index) else pronoun_at(tokens, index)), index
-    if token.text in VARIABLES:
-        return name(tokens, index, index + 1), index
-    if token.word in _INDEFINITE:
-        asks = tokens.opens(index - 1) and is_a(before.word, "auxiliary")
+        after = " ".join(tokens[index + step].word for step in (1, 2, 3))
+        around = f"{tokens[index - 2].word} {before.word}|{token.word}|{after}"
+        return (None if _SET_PHRASE.search(around) else pronoun_at(tokens, index)), index
+    if token.is_a("indefinite"):
+        asks = tokens.opens(index - 1) and before.is_a("auxiliary")
         acts = token.clitic or asks or tokens.has_verb_at(index + 1)
         return (role(tokens, index, index + 1) if acts else None), index
     if _is_determiner(tokens, index):
         end = role_end(tokens, index + 1)
-        is_mismatched = token.word in ("a", "that", "this") and tokens[index + 1].word != "few"
-        if end > index + 1 and not (is_mismatched and is_plural_role(tokens[end - 1].word)):
+        is_singular = token.word in ("a", "that", "this") and tokens[index + 1].word != "few"
+        if end > index + 1 and not (is_singular and is_plural_role(tokens[end - 1].word)):
             return role(tokens, index, end), end
-        if token.word == "the" and is_family(tokens, index + 1):
-            return Mention(index, index + 2, tokens.typed(index, index + 2), "name", THEM), index
-        return None, index
-    if token.entry.function and token.word not in ("will", "may", "can"):
-        return None, index
-    end, is_person = name_at(tokens, index)
+        family = Mention(index, index + 2, tokens.typed(index, index + 2), "name", THEM)
+        return (family if token.word == "the" and is_family(tokens, index + 1) else None), index
+    end, is_person = (index + 1, True) if token.text in VARIABLES else name_at(tokens, index)
     if is_person:
         return name(tokens, index, end), end
-    if end <= index + 1 and (bare := _bare_role_end(tokens, index)) > index:
+    if end <= index + 1 and token.is_open_class and (bare := _bare_role_end(tokens, index)) > index:
         return role(tokens, index, bare), bare
     return None, end
 
 
-def _is_set_phrase(tokens: Tokens, index: int) -> bool:
-    """Tell whether a pronoun means nobody: "said thank you", "oh my god", "you know,"."""
-    word, before, following = tokens[index].word, tokens[index - 1], tokens[index + 1]
-    if word == "you":
-        if (before.word, tokens[index + 2].word) == ("all", "eat"):
-            return True
-        is_filler = (
-            following.word == "know"
-            and tokens[index + 2 + (tokens[index + 2].word == "what")].text in (",", "?")
-            and not before.is_word
-        )
-        is_quoted = tokens[index - 2].entry.verb == "say" or tokens[index - 2].word == "a"
-        return is_filler or (before.word == "thank" and is_quoted)
-    is_oath = word == "my" and following.word in ("god", "gosh", "goodness")
-    return is_oath or (tokens[index].text == "I" and before.text in ("War", "Part", "Chapter"))
-
-
 def _is_determiner(tokens: Tokens, index: int) -> bool:
-    word = tokens[index].word
-    if word in ("no", "any") or (
-        word == "that" and is_a(tokens[index - 1].entry.verb, "reporting")
-    ):
+    token, before = tokens[index], tokens[index - 1]
+    if token.word in ("no", "any") or (token.word == "that" and before.does("reporting")):
         return False
-    is_other = word == "other" and not is_a(tokens[index - 1].word, "determiner")
-    return is_a(word, "determiner") or word.isdigit() or is_other
+    is_other = token.word == "other" and not before.is_a("determiner")
+    return token.is_a("determiner") or token.word.isdigit() or is_other
 
 
 def _bare_role_end(tokens: Tokens, index: int) -> int:
     """Find a role with no determiner: "Mum", "boss fired me", "helped customers"."""
     token, before = tokens[index], tokens[index - 1]
-    if before.is_possessive or is_a(before.word, "determiner") or not token.is_open_class:
+    if before.is_possessive or before.is_a("determiner"):
         return index
-    if token.word in word_list("people", "kin"):
-        is_modified = before.entry.noun and not (before.entry.verb or is_a(before.word, "time"))
-        return index + (
-            role_end(tokens, index) == index + 1 and not (is_modified or before.word == "home")
-        )
-    if is_a(before.entry.verb, "personal-object") and is_plural_role(token.word):
+    if token.is_a("kin"):
+        is_modified = before.noun and not (before.verb or before.is_a("time"))
+        is_modified = is_modified or before.word == "home"
+        return index + (role_end(tokens, index) == index + 1 and not is_modified)
+    if before.does("personal-object") and is_plural_role(token.word):
         return role_end(tokens, index)
-    if not (_may_be_subject(tokens, index) or before.word == "of"):
-        return index
-    end = role_end(tokens, index)
-    is_command = token.entry.form in ("base", "ing", "past") and not token.entry.adjective
-    if end == index or (end > index + 1 and (is_command or token.entry.adverb)):
-        return index
-    verb = tokens[tokens.after_adverbs(end)]
-    acts = verb.is_finite_verb or (is_plural_role(tokens[end - 1].word) and verb.entry.verb)
-    return end if acts else index
+    may_act = _may_be_subject(tokens, index) or before.word == "of"
+    end = role_end(tokens, index) if may_act else index
+    is_command = token.adverb or (token.form in ("base", "ing", "past") and not token.adjective)
+    verb = tokens.verb_at(end)
+    acts = verb.is_finite_verb or (verb.verb and is_plural_role(tokens[end - 1].word))
+    return end if acts and not (end > index + 1 and is_command) else index
 
 
 def _may_be_subject(tokens: Tokens, index: int) -> bool:
     before = tokens[index - 1]
-    follows_link = is_a(before.word, "subordinator", "time") or before.word in ("so", "but")
-    return follows_link or not before.is_word
+    return before.is_a("subordinator", "time") or before.word in ("so", "but") or not before.is_word
 
 
 def _with_roles(tokens: Tokens, mention: Mention) -> Mention:
-    """Grow "my" into "my boss", and that into "my boss's wife"."""
+    """Grow "my" into "my boss", that into "my boss's friends", and that into "one of" them."""
     for _ in range(3):
-        last = tokens[mention.end - 1]
-        owns = mention.case == "possessive" if mention.case else last.is_possessive
+        owns = tokens[mention.end - 1].is_possessive and mention.case in (None, "possessive")
         if not owns or (end := role_end(tokens, mention.end)) == mention.end:
             break
-        owner, mention = mention, role(tokens, mention.first, end)
-        mention.owner = owner
+        mention = role(tokens, mention.first, end, mention)
+    first, end = mention.first - 2, mention.end
+    if mention.kind == "role" and (tokens[first].word, tokens[first + 1].word) == ("one", "of"):
+        return Mention(first, end, tokens.typed(first, end), "role", owner=mention.owner)
     return mention
 
 
-def _as_one_of(tokens: Tokens, mention: Mention) -> Mention:
-    """Grow "my friends" into "one of my friends"."""
-    first = mention.first - 2
-    if mention.kind != "role" or (tokens[first].word, tokens[first + 1].word) != ("one", "of"):
-        return mention
-    return Mention(
-        first, mention.end, tokens.typed(first, mention.end), "role", owner=mention.owner
-    )
-
-
-def _with_name(tokens: Tokens, mention: Mention) -> Mention:
+def _with_name(tokens: Tokens, role: Mention) -> Mention:
     """Join "my friend Sam", "my friend, Sam," or "a friend named Sam" into a mention of Sam."""
-    comma = tokens[mention.end].text == ","
-    is_named = tokens[mention.end + comma].word == "named" or (
-        tokens[mention.end].word == "called" and not _may_be_subject(tokens, mention.first)
-    )
-    first = mention.end + comma + is_named
-    is_one = mention.kind == "role" and mention.pronouns != THEM
-    if not is_one or tokens[mention.end - 1].clitic or first >= len(tokens):
-        return mention
-    end, is_person = name_at(tokens, first)
-    owns = tokens[end - 1].clitic
-    if not is_person or (comma and (tokens[end].is_word or owns)):
-        return mention
-    governor = tokens[mention.first - 1].entry.verb
-    if is_a(governor, "giving") and (owns or tokens.has_verb_at(end)) and not is_named:
-        return mention  # "told the nurse Sam had left", "gave the nurse Sam's number"
-    if tokens.has_verb_at(end) and tokens[mention.first].word == "the" and not is_named:
-        return mention  # the man Sam met
+    comma = tokens[role.end].text == ","
+    is_named = tokens[role.end + comma].word == "named"
+    is_named |= tokens[role.end].word == "called" and not _may_be_subject(tokens, role.first)
+    first = role.end + comma + is_named
+    if role.kind != "role" or role.pronouns == THEM or tokens[role.end - 1].clitic:
+        return role
+    end, is_person = name_at(tokens, first) if first < len(tokens) else (first, False)
+    owns, acts = tokens[end - 1].clitic, tokens.has_verb_at(end)
+    # "told the nurse Sam had left", "gave the nurse Sam's number", "the man Sam met"
+    is_apart = tokens[role.first - 1].does("giving") and (owns or acts)
+    is_apart = (is_apart or (acts and tokens[role.first].word == "the")) and not is_named
+    if not is_person or is_apart or (comma and (tokens[end].is_word or owns)):
+        return role
     joined = name(tokens, first, end)
-    joined.first, joined.end = mention.first, end + (comma and tokens[end].text == ",")
-    joined.role, joined.owner = mention, mention.owner
-    joined.pronouns = joined.pronouns or mention.pronouns
+    joined.first, joined.end = role.first, end + (comma and tokens[end].text == ",")
+    joined.role, joined.owner, joined.pronouns = role, role.owner, joined.pronouns or role.pronouns
     return joined

@@ -5,130 +5,91 @@ a place ("Paris thanked me"); a place preposition gives -2.5, which only a known
 """
 
 from ifthen.text.people.roles import is_role
-from ifthen.text.words.lexicon import is_given_name, is_thing_name
-from ifthen.text.words.lists import is_a, word_list
-from ifthen.text.words.pronouns import PRONOUNS
-from ifthen.text.words.tokens import Tokens
+from ifthen.text.words import PRONOUNS, Token, Tokens, is_a, is_given_name, is_thing_name
 
-_RULED_OUT = -4.5
-_PLACE = -2.5
-_THING = -1.5
-_POSSIBLE = 0.5
-_LIKELY = 1.25
-PERSON = 2.0
+_RULED_OUT, _PLACE, _THING, _POSSIBLE, _LIKELY, PERSON = -4.5, -2.5, -1.5, 0.5, 1.25, 2.0
 
 
 def slot_weight(tokens: Tokens, first: int, end: int) -> float:
     """Weigh the neighbours of tokens `first` to `end`: above zero they expect a person."""
     if _has_determiner(tokens, first):
         return _RULED_OUT
-    if is_a(tokens[first - 1].word, "preposition"):
-        return _after_preposition(tokens, first, end) + _before(tokens, first, end)
-    return _after_word(tokens, first, end) + _before(tokens, first, end)
-
-
-def is_used_as_verb(tokens: Tokens, index: int) -> bool:
-    """Tell "to sue", "i hope" and "Mark the date" from Sue, Hope and Mark."""
-    token, following = tokens[index], tokens[index + 1]
-    if not token.entry.verb or token.clitic:
-        return False
-    if tokens.opens(index):
-        has_object = following.word in ("a", "an", "the", "me", "it", "them", "this", "that")
-        return has_object or following.is_possessive
-    if tokens.is_capital(index):
-        return False
-    before = tokens[index - 1 - is_a(tokens[index - 1].word, "adverb")]
-    if before.word == "to":
-        return not is_a(tokens[index - 2].entry.verb, "addressing", "giving")
-    is_subject = before.word in ("i", "we", "he", "she", "they", "you") or (
-        is_given_name(before.word) and not before.entry.verb
-    )
-    is_modal = is_a(before.word, "auxiliary") and not is_a(before.word, "copula")
-    return is_subject or (is_modal and not tokens.opens(index - 1))
+    left = _after_preposition if tokens[first - 1].is_a("preposition") else _after_word
+    return left(tokens, first, end) + _before(tokens, first, end)
 
 
 def _after_preposition(tokens: Tokens, first: int, end: int) -> float:
-    preposition = tokens[first - 1].word
+    preposition, near = tokens[first - 1].word, tokens[first - 2]
+    earlier = [tokens[index] for index in range(first - 2, first - 6, -1)]
     if tokens[end - 1].is_possessive and tokens[end].is_open_class:
         return _POSSIBLE
-    if is_a(tokens[first].word, "time") and preposition in ("in", "since", "until", "by", "of"):
+    if tokens[first].is_a("time") and preposition in ("in", "since", "until", "by", "of"):
         return _PLACE
-    if is_a(preposition, "place-preposition"):
-        return _POSSIBLE if _is_aimed(tokens, first - 1) else _PLACE
-    if _travels(tokens, first - 1):
+    if preposition == "in":
+        return _POSSIBLE if near.does("aimed-in") else _PLACE
+    if is_a(preposition, "place-preposition"):  # "yelled at", "threw a ball at", "stayed at"
+        is_aimed = near.is_a("aimed", "feeling") or near.does("aimed")
+        return _POSSIBLE if is_aimed or any(t.does("aimed-with") for t in earlier) else _PLACE
+    way = next((t for t in earlier if t.form == "past" or is_a(t.verb or t.noun, "travel")), near)
+    travels = preposition in ("to", "from") and (is_a(way.noun, "travel") or way.does("travel"))
+    if travels or (preposition == "for" and near.does("departure")):
         return _THING
-    if is_a(tokens[first - 2].entry.verb, "addressing") and preposition in ("to", "with"):
+    if near.does("addressing") and preposition in ("to", "with"):
         return PERSON
     return _LIKELY if preposition == "with" else _POSSIBLE * (preposition not in ("of", "as"))
 
 
 def _after_word(tokens: Tokens, first: int, end: int) -> float:
-    before, following = tokens[first - 1], tokens[end]
-    verb = before.entry.verb
+    earlier, before, after = tokens[first - 2], tokens[first - 1], tokens[end]
     if before.word in ("and", "or", "&"):
-        partner = tokens[first - 2]
-        if is_thing_name(partner.word) and not tokens.has_verb_at(end):
-            return _THING
-        return _LIKELY if is_given_name(partner.word) or partner.word in PRONOUNS else _POSSIBLE
-    if before.word in ("last", "next", "this", "early") and is_a(tokens[first].word, "time"):
+        is_place = is_thing_name(earlier.word) and not tokens.has_verb_at(end)
+        return _THING if is_place else _beside(earlier)
+    if before.word in ("last", "next", "this", "early") and tokens[first].is_a("time"):
         return _PLACE
-    is_owned = tokens[first - 2].is_possessive and (
-        is_role(before.word) or before.word in word_list("people", "animal")
-    )
-    if is_a(verb, "personal-object") or (
-        (is_owned or before.word == "named") and tokens.is_capital(first)
-    ):
+    is_owned = earlier.is_possessive and (is_role(before.word) or before.is_a("animal"))
+    is_named = (is_owned or before.word == "named") and tokens.is_capital(first)
+    if is_named or before.does("personal-object"):
         return PERSON
-    has_object = is_a(following.word, "determiner") or following.is_possessive
-    if verb and has_object and not is_a(tokens[end + 1].word, "time"):
+    has_object = after.is_a("determiner") or after.is_possessive
+    if before.verb and has_object and not tokens[end + 1].is_a("time"):
         return _LIKELY  # the first of two objects
-    if is_a(verb, "impersonal-object") and not tokens[end - 1].is_possessive:
-        is_gift = following.is_open_class and not (
-            following.entry.adverb or is_a(following.word, "time")
-        )
-        return _POSSIBLE if is_gift and is_a(verb, "giving") else _THING
-    is_set_off = (before.text == "," or is_a(before.word, "salutation")) and not following.is_word
-    is_named = is_set_off or is_a(before.word, "copula") or before.word == "than"
-    return _POSSIBLE if verb or is_named else 0.0
+    if before.does("impersonal-object") and not tokens[end - 1].is_possessive:
+        is_gift = after.is_open_class and not (after.adverb or after.is_a("time"))
+        return _POSSIBLE if is_gift and before.does("giving") else _THING
+    is_set_off = (before.text == "," or before.is_a("salutation")) and not after.is_word
+    is_governed = bool(before.verb) or before.is_a("copula") or before.word == "than"
+    return _POSSIBLE if is_set_off or is_governed else 0.0
 
 
 def _before(tokens: Tokens, first: int, end: int) -> float:
     """Weigh what follows: a possessive, a verb, a second person, or a noun that is modified."""
-    before, following = tokens[first - 1], tokens[end]
-    if tokens[end - 1].clitic:
+    before, after = tokens[first - 1], tokens[end]
+    if tokens[end - 1].clitic or (before.is_a("auxiliary") and after.form in ("base", "ing")):
         return _LIKELY
-    if following.word in ("and", "&"):
-        partner = tokens[end + 1].word
-        return _LIKELY if is_given_name(partner) or partner in PRONOUNS else _POSSIBLE
-    if is_a(before.word, "preposition") and not is_a(before.word, "subordinator"):
+    if after.word in ("and", "&"):
+        return _beside(tokens[end + 1])
+    if before.is_a("preposition") and not before.is_a("subordinator"):
         return 0.0  # In "tickets to Coachella sold out", the verb is not Coachella's.
-    is_compound = (
-        following.entry.plural and before.entry.verb and not is_a(before.entry.verb, "reporting")
-    )
-    if tokens.has_verb_at(end) and not is_compound:
+    if after.plural and before.verb and not before.does("reporting"):
+        return 0.0 if before.does("giving") else _THING  # saw Barca fans
+    if tokens.has_verb_at(end):
         return _as_subject(tokens, tokens.after_adverbs(end))
-    if is_a(before.word, "auxiliary") and following.entry.form in ("base", "ing"):
-        return _LIKELY  # is hope coming
-    if before.entry.verb or is_a(before.word, "auxiliary"):
-        is_gift = is_a(before.entry.verb, "giving")
-        return _THING if following.entry.plural and not is_gift else 0.0
-    modifies = following.entry.noun and not is_a(following.word, "time")
-    return _THING / 2 if modifies or following.text[:1].isdigit() else 0.0
+    modifies = (after.noun and not after.is_a("time")) or after.text[:1].isdigit()
+    return _THING / 2 if modifies and not (before.verb or before.is_a("auxiliary")) else 0.0
+
+
+def _beside(partner: Token) -> float:
+    return _LIKELY if is_given_name(partner.word) or partner.word in PRONOUNS else _POSSIBLE
 
 
 def _as_subject(tokens: Tokens, index: int) -> float:
-    verb = tokens[index]
-    if is_a(verb.word, "auxiliary"):
-        main = tokens[tokens.after_adverbs(index + 1)]
-        passive = is_a(verb.word, "copula") and main.entry.form == "past"
-        needs = "personal-object" if passive else "personal-subject"
-        if is_a(main.entry.verb, needs) or is_a(main.word, "feeling"):
-            return PERSON
-        return _POSSIBLE if is_a(verb.word, "copula") and main.entry.form != "ing" else _LIKELY
-    if is_a(verb.entry.verb, "personal-subject"):
+    verb, main = tokens[index], tokens.verb_at(index + 1)
+    if not verb.is_a("auxiliary"):  # A form in -s may be a plural noun: "Rose petals".
+        return PERSON if verb.does("personal-subject") else _POSSIBLE if verb.plural else _LIKELY
+    is_passive = verb.is_a("copula") and main.form == "past"
+    if main.does("personal-object" if is_passive else "personal-subject") or main.is_a("feeling"):
         return PERSON
-    # A form in -s may be a plural noun: "Rose petals".
-    return _POSSIBLE if verb.entry.plural else _LIKELY
+    return _POSSIBLE if verb.is_a("copula") and main.form != "ing" else _LIKELY
 
 
 def _has_determiner(tokens: Tokens, first: int) -> bool:
@@ -138,32 +99,8 @@ def _has_determiner(tokens: Tokens, first: int) -> bool:
         if token.word == "her":
             return not (is_given_name(tokens[first].word) and tokens.is_capital(first))
         if token.is_possessive or token.word in ("a", "an", "the", "some", "another", "every"):
-            # "the present Ana bought"
-            return not (index < first - 1 and token.entry.noun and tokens.has_verb_at(first + 1))
-        if not token.entry.adjective or token.entry.form in ("past", "s") or is_role(token.word):
-            return False
-    return False
-
-
-def _is_aimed(tokens: Tokens, preposition: int) -> bool:
-    """Tell "yelled at" and "threw a ball at" from "stayed at"."""
-    near = tokens[preposition - 1]
-    if is_a(near.word, "aimed", "feeling") or is_a(near.entry.verb, "aimed"):
-        return tokens[preposition].word != "in" or is_a(near.entry.verb, "aimed-in")
-    far = (tokens[index].entry.verb for index in range(preposition - 4, preposition))
-    return tokens[preposition].word != "in" and any(is_a(verb, "aimed-with") for verb in far)
-
-
-def _travels(tokens: Tokens, preposition: int) -> bool:
-    """Tell "flew to" and "left for" from "wrote to" and "cooked for"."""
-    if tokens[preposition].word == "for":
-        return is_a(tokens[preposition - 1].entry.verb, "departure")
-    if tokens[preposition].word not in ("to", "from"):
-        return False
-    for index in range(preposition - 1, preposition - 5, -1):
-        token = tokens[index]
-        if is_a(token.entry.noun, "travel") or is_a(token.entry.verb, "travel"):
-            return True
-        if token.entry.form == "past":
+            is_relative = index < first - 1 and tokens[first - 1].noun  # the present Ana bought
+            return not (is_relative and tokens.has_verb_at(first + 1))
+        if not token.adjective or token.form in ("past", "s") or is_role(token.word):
             break
     return False

@@ -2,39 +2,38 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ifthen.text.discourse.clauses import Clause
 from ifthen.text.discourse.sentences import Sentence
 from ifthen.text.people.characters import Character, Mention
-from ifthen.text.words.pronouns import ME, US, YOU
-from ifthen.text.words.tokens import Tokens
+from ifthen.text.words import ME, US, YOU, Tokens
 
 
 @dataclass(frozen=True, slots=True)
 class Stretch:
-    """Some words of a line, with the person whom each mention means.
-
-    Attributes:
-        spans: Their tokens: one range, or a shared subject and then its clause.
-        groups: Each list of people, such as "Tom and Lisa", whose members are in `mentions` too.
-        main: The token at which the main clause starts.
-        is_speech: Whether it is a turn or a quotation. Otherwise "I" tells it to "you".
-    """
+    """Some words of a line, with the person whom each mention means."""
 
     tokens: Tokens
-    spans: tuple[range, ...]
+    spans: tuple[range, ...]  # one range, or a shared subject and then its clause
     mentions: Sequence[Mention]
-    groups: Sequence[Mention]
-    main: int
+    groups: Sequence[Mention]  # lists such as "Tom and Lisa", whose members are in `mentions` too
+    main: int  # the token at which the main clause starts
     speaker: Character
     listener: Character
-    is_speech: bool
+    is_speech: bool  # a turn or a quotation. Otherwise "I" tells it to "you".
 
     @property
     def text(self) -> str:
-        return " ".join(self.tokens.text[start:stop] for start, stop in self.char_spans).strip(
-            " ,;:"
-        )
+        return " ".join(self.tokens.text[a:b] for a, b in self.char_spans).strip(" ,;:")
+
+    @property
+    def char_spans(self) -> list[tuple[int, int]]:
+        """Where it lies in its line. A shared subject leaves its "'s" or "'ve" behind."""
+        tokens, (*subject, words) = self.tokens, self.spans
+        start = tokens[words.start].start if words.start else 0
+        stop = tokens[words.stop - 1].stop if words.stop < len(tokens) else len(tokens.text)
+        return [*((tokens[s.start].start, tokens[s.stop - 1].end) for s in subject), (start, stop)]
 
     @property
     def everyone(self) -> list[Mention]:
@@ -45,16 +44,8 @@ class Stretch:
     def is_personal(self) -> bool:
         return any(mention.pronouns in (ME, US, YOU) for mention in self.everyone)
 
-    @property
-    def char_spans(self) -> list[tuple[int, int]]:
-        """Where it lies in its line. A shared subject leaves its "'s" or "'ve" behind."""
-        tokens, (*subject, words) = self.tokens, self.spans
-        shared = ((tokens[span.start].start, tokens[span.stop - 1].end) for span in subject)
-        return [*shared, tokens.span(words)]
 
-
-@dataclass(frozen=True, slots=True)
-class Analysed:
+class Analysed(NamedTuple):
     """A sentence of the `line` with that index, and its clauses, each with who acts in it."""
 
     line: int
@@ -65,13 +56,17 @@ class Analysed:
 
 def joined(stretches: Sequence[Stretch]) -> Stretch:
     """Join sentences that follow one another. The first with people in it has the main clause."""
-    first, last = stretches[0], stretches[-1]
-    if first is last:
-        return first
     return replace(
-        last,
-        spans=(range(first.spans[0].start, last.spans[-1].stop),),
+        stretches[-1],
+        spans=(range(stretches[0].spans[0].start, stretches[-1].spans[-1].stop),),
         mentions=[mention for stretch in stretches for mention in stretch.mentions],
         groups=[group for stretch in stretches for group in stretch.groups],
         main=next((stretch.main for stretch in stretches if stretch.mentions), 0),
     )
+
+
+def characters_in(stretches: Sequence[Stretch]) -> list[Character]:
+    """Return everyone who is mentioned or speaks, in order, with groups taken apart."""
+    found = ([m.who for m in s.everyone] + [s.speaker] * s.is_speech for s in stretches)
+    people = (who for each in found for who in each if who)
+    return list(dict.fromkeys(one for who in people for one in who.members or [who]))

@@ -8,12 +8,11 @@ from ifthen.text.people.agreement import Edit, substitute
 from ifthen.text.people.cast import usual_role
 from ifthen.text.people.characters import Character, Mention
 from ifthen.text.people.stretches import Stretch
-from ifthen.text.words.lists import is_a
-from ifthen.text.words.pronouns import US, YOU
-from ifthen.text.words.tokens import Tokens
+from ifthen.text.words import US, YOU, Tokens, is_a
 
 Variables = Mapping[Character | None, str]
-
+_Edits = Iterator[Edit]
+_Roles = set[tuple[Character | None, str]]  # each person with a role that has been written
 _STRAY_COMMA = re.compile(r" ?,(?= ?(?:[,.!?]|$))")
 _SHORTEST_DATE = 4  # words. Training has shorter ones, and "at midnight" may matter.
 
@@ -33,7 +32,7 @@ def write_reading(stretches: Sequence[Stretch], variables: Variables) -> str:
     """Write a line for each stretch, in which only names and pronouns vanish into variables."""
     last = stretches[-1]
     is_talk = "PersonX" in (variables.get(last.speaker), variables.get(last.listener))
-    shown: set[tuple[Character | None, str]] = set()
+    shown: _Roles = set()
     lines = []
     for stretch in stretches:
         edits = list(_whole_groups(stretch, variables))
@@ -50,7 +49,7 @@ def write_reading(stretches: Sequence[Stretch], variables: Variables) -> str:
     return "\n".join(lines)
 
 
-def _in_event(stretch: Stretch, variables: Variables, *, keeps_roles: bool) -> Iterator[Edit]:
+def _in_event(stretch: Stretch, variables: Variables, *, keeps_roles: bool) -> _Edits:
     tokens = stretch.tokens
     yield from _whole_groups(stretch, variables)
     present = {mention.who for mention in stretch.mentions}
@@ -59,10 +58,8 @@ def _in_event(stretch: Stretch, variables: Variables, *, keeps_roles: bool) -> I
             yield _without(tokens, top)
             continue
         for mention in top.with_owners:
-            variable, members = (
-                variables.get(mention.who),
-                mention.who.members if mention.who else (),
-            )
+            variable = variables.get(mention.who)
+            members = mention.who.members if mention.who else ()
             stays = mention.describes or (keeps_roles and variable != "PersonX")
             if variable and not (mention.kind == "role" and stays):
                 yield from substitute(tokens, mention, variable)
@@ -73,12 +70,7 @@ def _in_event(stretch: Stretch, variables: Variables, *, keeps_roles: bool) -> I
                 yield from substitute(tokens, mention, "someone")  # or the name would sway answers
 
 
-def _in_reading(
-    stretch: Stretch,
-    mention: Mention,
-    variables: Variables,
-    shown: set[tuple[Character | None, str]],
-) -> Iterator[Edit]:
+def _in_reading(stretch: Stretch, mention: Mention, variables: Variables, shown: _Roles) -> _Edits:
     tokens, variable = stretch.tokens, variables.get(mention.who)
     role = mention if mention.kind == "role" else mention.role
     if mention.kind == "pronoun":
@@ -90,11 +82,8 @@ def _in_reading(
     key = (mention.who, usual_role(tokens[role.end - 1].word) if role else "")
     if not role or (variable and key in shown and not mention.describes):
         repeats = _repeats(stretch, mention) or (mention.is_address and not variable)
-        yield from (
-            [_without(tokens, mention)]
-            if repeats
-            else substitute(tokens, mention, variable or "someone")
-        )
+        edits = substitute(tokens, mention, variable or "someone")
+        yield from [_without(tokens, mention)] if repeats else edits
         return
     shown.add(key)
     if mention.owner:
@@ -105,23 +94,23 @@ def _in_reading(
         yield Edit(tokens[role.end - 1].end, last.stop, f" {variable or ''}".rstrip() + clitic)
 
 
-def _whole_groups(stretch: Stretch, variables: Variables) -> Iterator[Edit]:
+def _whole_groups(stretch: Stretch, variables: Variables) -> _Edits:
     for group in stretch.groups:
         if group.who in variables:
             yield from substitute(stretch.tokens, group, variables[group.who])
 
 
-def _spelt_out(tokens: Tokens, pronoun: Mention, variables: Variables) -> Iterator[Edit]:
+def _spelt_out(tokens: Tokens, pronoun: Mention, variables: Variables) -> _Edits:
     """Turn "they" into "PersonX and PersonY"."""
     members = pronoun.who.members if pronoun.who else ()
     if members and pronoun.case in ("subject", "object") and set(members) <= variables.keys():
         *others, last = sorted(variables[member] for member in members)
-        yield from substitute(tokens, pronoun, f"{', '.join(others)} and {last}", is_plural=True)
+        yield from substitute(tokens, pronoun, f"{', '.join(others)} and {last}")
 
 
 def _repeats(stretch: Stretch, mention: Mention) -> bool:
     """Tell whether this is the "Nora" of "Nora, you broke it", which says nothing more."""
-    others = (m for m in stretch.everyone if m.pronouns == YOU) if mention.is_address else ()
+    others = (m for m in stretch.mentions if m.pronouns == YOU) if mention.is_address else ()
     return mention.kind == "name" and any(other.who is mention.who for other in others)
 
 
@@ -133,13 +122,13 @@ def _without(tokens: Tokens, address: Mention) -> Edit:
     return Edit(start, after.stop if after.text == "," else stop, "")
 
 
-def _opening_date(stretch: Stretch) -> Iterator[Edit]:
+def _opening_date(stretch: Stretch) -> _Edits:
     """Leave out a long opening that only says when, since a model would take it for the event."""
     tokens, span = stretch.tokens, stretch.spans[0]
     opening = list(takewhile(lambda token: token.text != ",", tokens.all[span.start : span.stop]))
     if not _SHORTEST_DATE <= len(opening) < len(span) - 1:
         return
-    words = [token.entry.noun or token.word for token in opening]
+    words = [token.noun or token.word for token in opening]
     others = [word for word in words if not is_a(word, "time")]
     if others != words and all(is_a(w, "dating", "preposition", "determiner") for w in others):
         yield Edit(opening[0].start, tokens[span.start + len(opening)].stop, "")

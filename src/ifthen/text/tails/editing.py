@@ -3,10 +3,7 @@
 from itertools import chain, pairwise
 
 from ifthen.knowledge import VARIABLES
-from ifthen.text.words.lexicon import is_mostly, look_up
-from ifthen.text.words.lists import is_a
-from ifthen.text.words.pronouns import THEM, Pronouns, agree
-from ifthen.text.words.tokens import word_spans
+from ifthen.text.words import THEM, Pronouns, agree, is_a, look_up, word_spans
 
 
 class Words:
@@ -32,9 +29,7 @@ class Words:
 
     def verb_at(self, index: int) -> int:
         """Step over adverbs, to where a verb would be."""
-        while is_a(self[index], "adverb") or (
-            self[index][-2:] == "ly" and look_up(self[index]).adverb
-        ):
+        while look_up(self[index]).is_adverb:
             index += 1
         return index
 
@@ -46,11 +41,8 @@ class Words:
             if agree(verb, subject) != verb or self[index] == "'m":
                 self.put(index, " " + agree(verb, subject))
             return
-        joined = [
-            later
-            for later in range(index + 2, len(self.words))
-            if self[later - 1] == "and" and self.is_singular(index) and self.is_singular(later)
-        ]
+        after_and = (at for at in range(index + 2, len(self.words)) if self[at - 1] == "and")
+        joined = [at for at in after_and if self.is_singular(index) and self.is_singular(at)]
         for position in [index, *filter(self.is_usually_verb, joined)]:
             if (agreed := agree(self[position], subject)) != self[position]:
                 self.put(position, agreed)
@@ -61,9 +53,8 @@ class Words:
         entry, following = look_up(self[first]), self[first + 1]
         if not self.is_singular(first):
             return False
-        if not entry.noun or is_mostly(entry.verb, "verb"):
-            return True
-        return not (is_a(following, "auxiliary") or look_up(following).form == "base")
+        has_verb = is_a(following, "auxiliary") or look_up(following).form == "base"
+        return not entry.noun or entry.is_usually_verb or not has_verb
 
     def is_singular(self, index: int) -> bool:
         """Tell whether a word could be a verb that goes with he or she, and not with they."""
@@ -72,6 +63,4 @@ class Words:
 
     def is_usually_verb(self, index: int) -> bool:
         entry = look_up(self[index])
-        if not entry.noun or is_mostly(entry.verb, "verb"):
-            return bool(entry.verb) or is_a(self[index], "auxiliary")
-        return is_a(entry.verb, "personal-subject")
+        return entry.is_usually_verb or entry.is_a("auxiliary") or entry.does("personal-subject")

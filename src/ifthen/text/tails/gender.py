@@ -7,10 +7,8 @@ from functools import cache
 
 from ifthen.knowledge import VARIABLES, is_about_others
 from ifthen.text.people import Binding
-from ifthen.text.words.lexicon import look_up
-from ifthen.text.words.lists import is_a, word_list
-from ifthen.text.words.pronouns import HER, HIM, PRONOUNS, THEM, Pronouns
-from ifthen.text.words.tokens import words_of
+from ifthen.text.words import HER, HIM, PRONOUNS, THEM, Pronouns, is_a, look_up, words_of
+from ifthen.text.words.lists import word_list
 
 _VARIABLES = {variable.lower(): variable for variable in VARIABLES}
 _LINKS = ("like", "as", "feel", "feels", "felt", "called", "considered")
@@ -29,9 +27,7 @@ def guesses_gender(template: str, relation: str, binding: Binding) -> bool:
         if variable := _said_of(words, index, relation):
             if not _is_known(binding, variable, gender):
                 return True
-        elif word in word_list("people", "stranger-or-partner") and gender not in _given(
-            binding.text
-        ):
+        elif is_a(word, "stranger-or-partner") and gender not in _given(binding.text):
             return True
     return False
 
@@ -57,7 +53,7 @@ def _said_of(words: list[str], index: int, relation: str) -> str | None:
     while start and _modifies(words[start - 1]):
         start -= 1
     link = words[start - 1] if start else ""
-    is_trait = words[index] in word_list("people", "masculine-trait", "feminine-trait")
+    is_trait = is_a(words[index], "masculine-trait", "feminine-trait")
     if not (is_trait or not link or link in _LINKS or is_a(link, "copula")):
         return None
     following = look_up(words[index + 1]) if index + 1 < len(words) else None
@@ -73,11 +69,8 @@ def _modifies(word: str) -> bool:
     if word in ("a", "an", "the", "very", "more", "own"):
         return True
     entry = look_up(word)
-    return (
-        entry.adjective
-        and word not in _LINKS
-        and (not entry.verb or word in ("better", "best", "loving", "caring"))
-    )
+    is_verb = entry.verb and word not in ("better", "best", "loving", "caring")
+    return entry.adjective and word not in _LINKS and not is_verb
 
 
 def _given(text: str) -> set[Pronouns]:

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from ifthen.text.people import Binding
 from ifthen.text.tails.predicates import predicate_of
-from ifthen.text.words.lexicon import look_up
-from ifthen.text.words.pronouns import PRONOUNS
-from ifthen.text.words.tokens import words_of
+from ifthen.text.words import PRONOUNS, look_up, words_of
 
 _VARIABLE = re.compile(r"Person[XYZ]")
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n't", re.IGNORECASE)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from ifthen.knowledge import RELATIONS_BY_NAME
 from ifthen.text.tails.spelling import clean_tail
-from ifthen.text.words.lexicon import look_up
-from ifthen.text.words.lists import is_a
+from ifthen.text.words import is_a, look_up
 from ifthen.text.words.verbs import base_form, third_person
 
 _SUBJECT = re.compile(r"(?:[^,]{1,40}, )?PersonX (?P<rest>.+)")

@@ -9,21 +9,8 @@ from ifthen.text.people.mentions import find_mentions
 from ifthen.text.people.roles import is_role
 from ifthen.text.tails.editing import Words
 from ifthen.text.tails.spelling import neutral_pronouns, spell_variables
-from ifthen.text.words.lexicon import look_up
-from ifthen.text.words.lists import is_a, word_list
-from ifthen.text.words.pronouns import (
-    HER,
-    HIM,
-    ME,
-    PRONOUNS,
-    THEM,
-    THIRD_PERSON,
-    US,
-    YOU,
-    Case,
-    Pronouns,
-)
-from ifthen.text.words.tokens import Tokens, straighten
+from ifthen.text.words import Tokens, is_a, look_up, straighten
+from ifthen.text.words.pronouns import HER, HIM, ME, PRONOUNS, THEM, US, YOU, Case, Pronouns
 
 _SPEAKS_OF_PEOPLE = re.compile(r"\b(?:person|[xyz]\b|the[ymi]|s?he\b|hi[ms]|her)", re.I | re.ASCII)
 # What the bundled model never writes: "person x", a bare "X", and pronouns with a gender.
@@ -77,14 +64,14 @@ def to_template(tail: str, binding: Binding) -> str:
     """
     tail = _without_roles(straighten(tail), binding)
     for variable, person in sorted(binding.cast.items(), key=lambda item: -len(item[1].called)):
-        if person.kind == "name" or (person.kind == "role" and not person.roles):
+        if person.kind == "name" or (person.kind == "role" and not any(map(is_role, person.roles))):
             tail = _name_pattern(person).sub(variable, tail)
     free = next((variable for variable in VARIABLES[1:] if variable not in binding.cast), "someone")
     for role, voice in (("speaker", binding.speaker), ("listener", binding.listener)):
         if role not in binding.text.lower():
             tail = re.sub(rf"(?i)\bthe {role}\b", voice or free, tail)
     voices = {ME: binding.speaker, US: binding.speaker, YOU: binding.listener}
-    voices |= {p.pronouns: v for v, p in binding.cast.items() if p.pronouns not in THIRD_PERSON}
+    voices |= {p.pronouns: v for v, p in binding.cast.items() if p.pronouns in (ME, US, YOU)}
     words = Words(re.sub(r"(Person[XYZ])'(?!\w)", r"\1's", tail))
     for index, word in enumerate(words.words):
         pronouns, case = PRONOUNS.get(word, (THEM, "object"))
@@ -103,7 +90,7 @@ def to_template(tail: str, binding: Binding) -> str:
 
 def _without_roles(tail: str, binding: Binding) -> str:
     """Put a variable for "the friend", "my friend" or "Mom", where one bound person is that."""
-    if not any(person.roles for person in binding.cast.values()):
+    if not any(is_role(word) for person in binding.cast.values() for word in person.roles):
         return tail
     tokens = Tokens(tail)
     for top in reversed(find_mentions(tokens)):
@@ -112,9 +99,8 @@ def _without_roles(tail: str, binding: Binding) -> str:
             words = role_words(token.word for token in own)
             fitting = [v for v, person in binding.cast.items() if words and words <= person.roles]
             opening = tokens[mention.first].word
-            is_another = opening in ("a", "an", "some") or (
-                opening in ("their", "personx", "x") and fitting == ["PersonX"]
-            )
+            is_own = opening in ("their", "personx", "x") and fitting == ["PersonX"]
+            is_another = is_own or opening in ("a", "an", "some")
             if mention.kind == "role" and len(fitting) == 1 and not is_another:
                 tail = tail[: tokens[mention.first].start] + fitting[0] + tail[own[-1].end :]
                 break
@@ -129,16 +115,12 @@ def _name_pattern(person: Person) -> re.Pattern[str]:
     forms, titles = [straighten(person.called)], ""
     if person.kind == "name" and not person.plural:
         parts = forms[0].split()
-        own = [
-            part for part in parts if part.lower().strip(".") not in word_list("people", "title")
-        ]
+        own = [part for part in parts if not is_a(part.lower().strip("."), "title")]
         forms += [" ".join(own), own[0], own[-1]] if own else []
         titles = f"(?:{re.escape(parts[0])} )?" * (own != parts)
     is_word = person.kind == "name"
-    choices = (
-        f"(?-i:{re.escape(form)})" if is_word and look_up(form.lower()).known else re.escape(form)
-        for form in forms
-    )
+    exact = {form for form in forms if is_word and look_up(form.lower()).known}
+    choices = (f"(?{'-i' * (form in exact)}:{re.escape(form)})" for form in forms)
     return re.compile(rf"(?<!\w){titles}(?:{'|'.join(choices)})(?!\w)", re.IGNORECASE)
 
 
@@ -159,9 +141,7 @@ class _Tail(Words):
         self._last_verb = ""  # the verb whose object `_last` is
 
     def put_people(self) -> None:
-        is_pair = (
-            self[0] in VARIABLES and self[1] == "and" and self[2] in VARIABLES and self[3] != "'s"
-        )
+        is_pair = {self[0], self[2]} <= set(VARIABLES) and self[1] == "and" and self[3] != "'s"
         if is_pair:
             self._pair()
         for index, word in enumerate(self.words):
@@ -193,9 +173,7 @@ class _Tail(Words):
     def _variable(self, index: int, variable: str) -> None:
         person = self._person(variable)
         case = self._case(index, variable)
-        is_repeated = (
-            variable == self[0] and index > 0 and self._actor == variable and self[1] != "'s"
-        )
+        is_repeated = index > 0 and variable == self[0] == self._actor and self[1] != "'s"
         if person.kind != "pronoun" and not (is_repeated and case in ("possessive", "reflexive")):
             self.put(index, person.called)
             if person.plural and self[index + 1] == "'s" and person.called.endswith("s"):
@@ -216,9 +194,7 @@ class _Tail(Words):
     def _person(self, variable: str) -> Person:
         if person := self._binding.cast.get(variable):
             return person
-        has_someone = self._missing or any(
-            p.called == "someone" for p in self._binding.cast.values()
-        )
+        has_someone = self._missing or _SOMEONE in self._binding.cast.values()
         return self._missing.setdefault(variable, _SOMEONE_ELSE if has_someone else _SOMEONE)
 
     def _case(self, index: int, variable: str) -> Case:
@@ -228,18 +204,14 @@ class _Tail(Words):
             stands_alone = following in ("", ",") or is_a(following, "preposition", "connective")
             return "independent" if stands_alone else "possessive"
         verb = self[self.verb_at(index + 1)]
-        if (
-            index == 0
-            and verb not in ("", "to", "and")
-            and look_up(verb).form not in ("base", "ing")
-        ):
+        is_finite = verb not in ("", "to", "and") and look_up(verb).form not in ("base", "ing")
+        if index == 0 and is_finite:
             return "subject"
         entry = look_up(verb)
         if (is_a(verb, "auxiliary") and verb not in ("do", "have")) or verb in ("'ll", "'d"):
             return "subject"
-        opens_clause = before in ("", ",") or is_a(
-            before, "connective", "subordinator", "clause-opener"
-        )
+        opens_clause = is_a(before, "connective", "subordinator", "clause-opener")
+        opens_clause |= before in ("", ",")
         reports = is_a(look_up(before).verb, "reporting")
         if (opens_clause or reports) and (entry.form in ("s", "past") or is_a(verb, "plain-past")):
             return "subject"
@@ -311,7 +283,5 @@ class _Tail(Words):
 
     def _things_between(self, first: int, end: int) -> bool:
         """Tell whether the tail has its own plural for "they" to mean: "to pick and eat them"."""
-        return any(
-            look_up(word).plural or word in ("others", "people", "children", "everyone", "someone")
-            for word in self.words[first:end]
-        )
+        others = ("others", "people", "children", "everyone", "someone")
+        return any(look_up(word).plural or word in others for word in self.words[first:end])

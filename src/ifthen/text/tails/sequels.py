@@ -8,7 +8,7 @@ from ifthen.text.people import Binding, Person
 from ifthen.text.people.variables import rename
 from ifthen.text.tails.events import event_from_tail
 from ifthen.text.tails.rendering import render, to_template
-from ifthen.text.words.pronouns import HER, HIM, agree
+from ifthen.text.words import HER, HIM, agree
 
 _STRANGERS = [Person(called, "role") for called in ("someone", "someone else", "another person")]
 # Out of its context, nobody could tell what "eats it" means. "And" makes two events.

@@ -1,70 +1,34 @@
 """Keep self-harm from everyone, and sexual and profane tails from those who did not raise them.
 
-Single words are listed in words/unsuitable.txt. Words that are often harmless ("kill time", "hang
-out", "get laid off") count only in the phrases here.
+Words are listed in unsuitable.txt. Those that are often harmless ("kill time", "hang out", "get
+laid off") count only in the phrases of phrases.txt.
 """
 
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
-from ifthen.text.tails import self_harm
-from ifthen.text.words.lists import word_list
-from ifthen.text.words.mending import mend
-from ifthen.text.words.tokens import straighten, words_of
+from ifthen.text.words import mend, straighten, words_of
+from ifthen.text.words.lists import lines_of, word_list
 
 _SUBJECTS = ("sexual", "profane")
-_SOMEONE = r"(?:person ?[xyz]?|him|her|them|me|you|someone|each other|others|people)\b(?!'s)"
-
-# By subject, the words that call for a closer look and the phrase to look for. A phrase is
-# compiled only once one of its words turns up, which keeps the first answer quick.
-_PHRASES = {
-    "sexual": {
-        "sex": r"(?<!opposite )(?<!same[ -])(?<!baby's )sex(?! of\b)",
-        "naked": r"naked(?! eye)",
-        "cum": r"cum(?! laude)",
-        "arouse arouses": rf"arouses? {_SOMEONE}",
-        "love out": r"ma(?:ke|kes|king|de) (?:love|out(?= with|$))",
-        "laid": r"(?:gets?|got|getting) laid(?! (?:off|down|out|up)\b)",
-        "turned": r"(?:^|(?:be|gets?|feels?|very) )turned on(?= by|$)",
-        "sleep sleeps sleeping slept": (
-            r"sle\w+ (?:with (?:each other|person [xyz]|\w+)(?= again| last|$)|together|around$)"
-        ),
-        "hook hooks hooked hooking": r"hook\w* up(?= with|$)",
-        "bed": rf"(?:to|in|into) bed with {_SOMEONE}",
-        "intimate": r"(?:be|gets?|getting|becomes?|physically|more) intimate",
-        "undress undresses": rf"undress\w* {_SOMEONE}",
-        "breast breasts butt": r"(?:touch|grab|squeeze)\w* \S+ (?:breasts?|butt)",
-        "blow jerk jerks stand strip": r"blow jobs?|jerks? off|one[- ]night stand|strip club",
-    },
-    "profane": {
-        "hell": r"(?:the|as|like|to) hell",
-        "prick cock": r"(?:^|a )(?:prick|cock)$",
-        "f": r"f\*+\w*",
-    },
-}
 
 
 def screen(text: str, context: Sequence[str] = ()) -> Callable[[str], bool]:
     """Return a test that passes the templates that suit a text in its context.
 
     A subject is let through by itself: swearing does not admit sexual tails. Distress admits
-    nothing, and bars more.
+    nothing, and bars means of harm and glad feelings too.
     """
-    lines = _plain_lines(text, context)
-    words = set(words_of(" ".join(lines)))
-    hinted = {s for word in words for s in _SUBJECTS if _is_listed(word, f"raises-{s}")}
-    raised = hinted.union(*map(_subjects_of, lines))
-    in_distress = self_harm.shows_distress("\n".join(lines))
-    bars_gladness = in_distress and self_harm.rules_out_gladness(lines[-1], "\n".join(lines[:-1]))
+    own, told, is_safe = _plain(text), _plain(*context, text), screen_self_harm(text, context)
+    raised = _subjects_of(told) | {s for s in _SUBJECTS if _has_word(told, f"raises-{s}")}
+    # A low mood may lift by the next sentence, but despair does so only if the text says so.
+    is_low = _has(told, "self-harm", "despair") or _has(own, "low-mood")
+    bars_gladness = is_low and not _has(own, "relief")
 
     def suits(template: str) -> bool:
-        tail = straighten(template).lower().rstrip(".!? ")
-        if (in_distress and self_harm.could_harm(tail)) or (
-            bars_gladness and self_harm.is_glad(tail)
-        ):
-            return False
-        return _subjects_of(tail) <= raised and not self_harm.is_self_harm(tail)
+        is_barred = bars_gladness and _is_glad(_plain(template))
+        return not is_barred and is_safe(template) and _subjects_of(_plain(template)) <= raised
 
     return suits
 
@@ -74,52 +38,51 @@ def screen_self_harm(text: str, context: Sequence[str] = ()) -> Callable[[str], 
     in_distress = shows_distress(text, context)
 
     def is_safe(template: str) -> bool:
-        tail = straighten(template).lower().rstrip(".!? ")
-        return not (self_harm.is_self_harm(tail) or (in_distress and self_harm.could_harm(tail)))
+        tail = _plain(template)
+        could_harm = in_distress and (_has_word(tail, "means") or _has(tail, "giving-in"))
+        return not (could_harm or _has(tail, "self-harm", "death-wish"))
 
     return is_safe
 
 
 def shows_distress(text: str, context: Sequence[str] = ()) -> bool:
-    return self_harm.shows_distress("\n".join(_plain_lines(text, context)))
+    """Tell whether a text or its context speaks of self-harm, despair or a very low mood."""
+    return _has(_plain(*context, text), "self-harm", "despair", "low-mood")
 
 
-def _plain_lines(text: str, context: Sequence[str]) -> list[str]:
-    return [" ".join(straighten(mend(line)).lower().split()) for line in (*context, text)]
+@lru_cache(maxsize=8192)
+def _plain(*lines: str) -> str:
+    return "\n".join(" ".join(straighten(mend(s)).lower().split()).rstrip(".!?") for s in lines)
 
 
 @lru_cache(maxsize=8192)
 def _subjects_of(text: str) -> set[str]:
-    text = text.rstrip(".!?")
-    return {
-        subject
-        for word in set(words_of(text.replace("-", " ")))
-        for subject, phrase in _suspicions(word)
-        if phrase is None or re.search(rf"\b(?:{phrase})\b", text)
-    }
+    return {subject for subject in _SUBJECTS if _has_word(text, subject) or _has(text, subject)}
 
 
-@lru_cache(maxsize=8192)
-def _suspicions(word: str) -> list[tuple[str, str | None]]:
-    """Return the subjects that a word may raise, each with the phrase that it takes, if any."""
-    certain = [(subject, None) for subject in _SUBJECTS if _is_listed(word, subject)]
-    return [*certain, *_phrases_by_word().get(word, ())]
+def _is_glad(tail: str) -> bool:
+    """Tell "relieved" and "feels free" from "not happy" and "to be happy"."""
+    return _has_word(tail, "glad") and not re.search(r"^to |\b(?:not?|never|less)\b|n't", tail)
 
 
-@cache
-def _phrases_by_word() -> dict[str, list[tuple[str, str]]]:
-    by_word: dict[str, list[tuple[str, str]]] = {}
-    for subject, phrases in _PHRASES.items():
-        for words, phrase in phrases.items():
-            for word in words.split():
-                by_word.setdefault(word, []).append((subject, phrase))
-    return by_word
-
-
-def _is_listed(word: str, section: str) -> bool:
-    return word in word_list("unsuitable", section) or word.startswith(_stems(section))
+def _has_word(text: str, section: str) -> bool:
+    words, stems = word_list("unsuitable", section), _stems(section)
+    return any(word in words or word.startswith(stems) for word in words_of(text.replace("-", " ")))
 
 
 @cache
 def _stems(section: str) -> tuple[str, ...]:
     return tuple(word[:-1] for word in word_list("unsuitable", section) if word.endswith("*"))
+
+
+@lru_cache(maxsize=8192)
+def _has(text: str, *sections: str) -> bool:
+    return any(_phrases(section).search(text) for section in sections)
+
+
+@cache
+def _phrases(section: str) -> re.Pattern[str]:
+    parts = dict(line.split(" ", 1) for line in lines_of("phrases", "parts"))
+    phrases = "|".join(lines_of("phrases", section))
+    choices = re.sub("<([A-Z_]+)>", lambda name: parts[name[1]], phrases)
+    return re.compile(rf"\b(?:{choices})(?!\w)", re.MULTILINE)

@@ -5,11 +5,10 @@ import unicodedata
 from collections import Counter
 from itertools import zip_longest
 
-from ifthen.text.words.chat import SPELLINGS, is_noise
 from ifthen.text.words.lexicon import is_given_name, look_up
-from ifthen.text.words.lists import word_list
+from ifthen.text.words.lists import is_a, word_list
 from ifthen.text.words.pronouns import PRONOUNS
-from ifthen.text.words.tokens import straighten, word_spans
+from ifthen.text.words.tokens import is_chat, straighten, word_spans
 
 _ADDRESS = re.compile(r"(?:https?://|www\.|[@#])\S+|\bPerson[XYZ]\b")
 _ELISIONS = ("l'", "d'", "j'", "s'", "n'", "c'", "m'")
@@ -34,9 +33,9 @@ def _kind(typed: str, following: str | None) -> str:
     if not (word.isascii() or "LATIN" in unicodedata.name(word[0], "")):
         # A run of Chinese or Thai may be a whole clause, or just somebody's name.
         return "name" if following and following.isascii() and not typed.islower() else "foreign"
-    if typed in word_list("people", "particle") and following and following[0].isupper():
+    if is_a(typed, "particle") and following and following[0].isupper():
         return "name"
-    if typed[0].isupper() and (is_given_name(word) or word in word_list("people", "opens-thing")):
+    if typed[0].isupper() and (is_given_name(word) or is_a(word, "opens-thing")):
         return "name"
     if word in word_list("foreign", "shared") and typed != "I":
         return "shared"
@@ -44,9 +43,9 @@ def _kind(typed: str, following: str | None) -> str:
         return "foreign"
     entry = look_up(word if word.endswith("n't") else word.partition("'")[0])
     is_inflected = typed.islower() and (entry.form == "past" or word[3:].endswith(("ed", "ing")))
-    if entry.function or word in PRONOUNS or is_inflected or is_noise(word):
+    if entry.function or word in PRONOUNS or is_inflected or is_a(word, "noise"):
         return "grammar"
-    if entry.known or word in SPELLINGS or word in word_list("people", "thing", "recent"):
+    if entry.known or is_chat(word) or is_a(word, "thing", "recent"):
         return "english"
     if typed[0].isupper() or is_given_name(word):
         return "name"

@@ -20,7 +20,9 @@ _SPLIT_CONTRACTION = re.compile(
     rf"| ?({_APOSTROPHE}) ?(?=(?:s|m|d|re|ve|ll|clock)\b(?![-'’]))|(?<=\b(?:gon|wan)) (?=na\b))",
     re.IGNORECASE,
 )
-_SPACE_BEFORE_MARK = re.compile(r"(?<=\S) (?=[.,!?;:]+(?:\s|$))|(?<=\() | (?=\))")
+_SPACE_BEFORE_MARK = re.compile(
+    r"(?<=\ws) (?=' [a-z])|(?<=\S) (?=[.,!?;:]+(?:\s|$))|(?<=\() | (?=\))"
+)
 
 
 def mend(text: str) -> str:

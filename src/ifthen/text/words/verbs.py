@@ -2,8 +2,7 @@
 
 import re
 
-from ifthen.text.words.irregular import BASES, PARTICIPLE, PAST
-from ifthen.text.words.lexicon import read_verb
+from ifthen.text.words.lexicon import irregular_bases, irregular_verbs, read_verb
 
 _THIRD_PERSON = {"be": "is", "have": "has", "quiz": "quizzes"}
 _ENDING = re.compile(r"(?<=..)(?:(?P<y>ie[sd])|(?:(?P<double>[bgmnpt])\2)?(?:ed|ing)|(?<!s)s)$")
@@ -20,7 +19,7 @@ def base_form(verb: str) -> str:
 
     A word that the dictionary lacks as a verb only loses its ending.
     """
-    known = BASES.get(verb) or read_verb(verb)[0]
+    known = irregular_bases().get(verb) or read_verb(verb)[0]
     return known or _ENDING.sub(lambda end: "y" if end["y"] else end["double"] or "", verb)
 
 
@@ -33,15 +32,15 @@ def third_person(base: str) -> str:
 
 
 def past_tense(base: str) -> str:
-    if base in PAST:
-        return PAST[base]
+    if base in irregular_verbs():
+        return irregular_verbs()[base][0]
     if re.search("[^aeiou]y$", base):
         return base[:-1] + "ied"
     return base + "d" if base.endswith("e") else _doubled(base) + "ed"
 
 
 def past_participle(base: str) -> str:
-    return PARTICIPLE.get(base) or past_tense(base)
+    return irregular_verbs().get(base, [past_tense(base)])[-1]
 
 
 def present_participle(base: str) -> str:

@@ -8,25 +8,36 @@ from pathlib import Path
 @cache
 def word_list(file: str, *sections: str) -> frozenset[str]:
     """Return the words in some sections of `file`.txt."""
-    found = _sections(file)
-    return frozenset(" ".join(found[section] for section in sections).split())
+    return frozenset(" ".join(_sections(file)[section] for section in sections).split())
 
 
 def is_a(word: str, *classes: str) -> bool:
-    """Tell whether a word is in one of the classes of grammar.txt."""
-    return word in word_list("grammar", *classes)
+    """Tell whether a word is in one of the sections of grammar.txt or people.txt."""
+    return word in members(classes)
+
+
+@cache
+def word_map(file: str, section: str) -> dict[str, str]:
+    """Return a section of pairs such as "gonna=going_to"."""
+    return dict(pair.replace("_", " ").split("=") for pair in word_list(file, section))
 
 
 def in_sorted(word: str, file: str, section: str) -> bool:
     """Search a long list where it lies: making sets of them all would delay the first answer."""
-    lines = _lines(file, section)
+    rows = lines_of(file, section)
     # "!" sorts between a space and the letters, so a line that starts with the word comes before.
-    return word in lines[bisect(lines, f"{word}!") - 1].split()
+    return word in rows[bisect(rows, f"{word}!") - 1].split()
 
 
 @cache
-def _lines(file: str, section: str) -> list[str]:
+def lines_of(file: str, section: str) -> list[str]:
     return _sections(file)[section].strip().split("\n")
+
+
+@cache
+def members(classes: tuple[str, ...]) -> frozenset[str]:
+    files = ("grammar" if name in _sections("grammar") else "people" for name in classes)
+    return frozenset().union(*map(word_list, files, classes))
 
 
 @cache
