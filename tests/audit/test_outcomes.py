@@ -3,9 +3,9 @@ import json
 import pytest
 
 from ifthen.audit.language_models.loading import open_language_model
+from ifthen.audit.negation import negate
 from ifthen.audit.outcomes import support
 from ifthen.datasets.copa import read_copa
-from ifthen.text.negation import negate
 from ifthen.text.parsing import load_parser
 from tests.audit.tiny import COPA
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from ifthen.audit import statistics
 from ifthen.audit.language_models.protocol import LanguageModel, only_fills
+from ifthen.audit.negation import as_clause, negate
 from ifthen.audit.sensational import sensational_kind
 from ifthen.audit.session import Result, Session
 from ifthen.audit.sources import Sources, checksums, download
 from ifthen.datasets.copa import CopaItem, read_copa
 from ifthen.errors import InputError
 from ifthen.models.decoding import Beam, Decoding, Sample
-from ifthen.text.negation import as_clause, negate
 from ifthen.text.parsing import load_parser, parser_version
 
 CAUSAL_MARKERS = ("So", "As a result,", "As one would expect,", "")

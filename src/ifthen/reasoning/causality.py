@@ -9,11 +9,11 @@ from ifthen.errors import ModelError
 from ifthen.knowledge import VARIABLES, Triple
 from ifthen.models.calibration import logit, sigmoid
 from ifthen.models.protocol import Critic, Model
+from ifthen.reasoning.phrasing.predicates import predicate_of
 from ifthen.reasoning.plausibility import Judge, Support
 from ifthen.text.people import Binding
 from ifthen.text.people.variables import rename
 from ifthen.text.tails import clean_tail
-from ifthen.text.tails.predicates import predicate_of
 from ifthen.text.tails.rendering import to_template
 
 Reading = list[Triple]

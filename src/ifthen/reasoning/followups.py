@@ -7,11 +7,11 @@ from typing import Literal
 from ifthen.documents import Document
 from ifthen.errors import InputError
 from ifthen.knowledge import GROUPS, QUESTIONS, RELATIONS_BY_NAME, VARIABLES, Tail, is_about_others
+from ifthen.reasoning.phrasing.events import event_from_tail
+from ifthen.reasoning.phrasing.sequels import sequel
 from ifthen.text.people import Binding, Person, bind
 from ifthen.text.people.addressing import about
-from ifthen.text.tails.events import event_from_tail
 from ifthen.text.tails.rendering import render
-from ifthen.text.tails.sequels import sequel
 
 _EARLIER = (*GROUPS["causes"], "isAfter", "xReason")
 _LATER = (*GROUPS["effects"], "isBefore", "Causes")

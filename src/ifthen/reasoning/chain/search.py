@@ -18,11 +18,11 @@ from ifthen.reasoning.chain.steps import BACKWARD, FORWARD, next_event
 from ifthen.reasoning.checks import check_text
 from ifthen.reasoning.infer.generation import Answerer
 from ifthen.reasoning.infer.results import Answer
+from ifthen.reasoning.phrasing.gist import Gist, gist_of
 from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.rows import batches
 from ifthen.reasoning.views import model_input, warnings_for
 from ifthen.text.people import Binding, bind_together
-from ifthen.text.tails.gist import Gist, gist_of
 from ifthen.text.tails.suitability import screen
 
 _FEELINGS = {"xReact", "oReact"}

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from ifthen.knowledge import GROUPS, RELATIONS_BY_NAME
 from ifthen.reasoning.causality import EARLIER, LATER
+from ifthen.reasoning.phrasing.sequels import sequel
 from ifthen.text.people import Binding
 from ifthen.text.people.variables import rename
-from ifthen.text.tails.sequels import sequel
 
 BACKWARD = (*GROUPS["causes"], EARLIER, "xReason")
 FORWARD = (*GROUPS["effects"], LATER, "Causes")

@@ -11,10 +11,10 @@ from ifthen.models.protocol import Model
 from ifthen.reasoning.causality import EARLIER, LATER, Reading, as_sentence, cause_and_effect
 from ifthen.reasoning.checks import MAX_CHOICES, check_text
 from ifthen.reasoning.choose.questions import Asked, understand
+from ifthen.reasoning.phrasing.predicates import crowd_phrasing
 from ifthen.text.discourse.questions import CAUSE, EFFECT
 from ifthen.text.people import Binding, bind, bind_together
 from ifthen.text.people.variables import rename
-from ifthen.text.tails.predicates import crowd_phrasing
 from ifthen.text.tails.rendering import to_template
 from ifthen.text.words.tokens import Tokens
 
@@ -124,11 +124,11 @@ def _is_sentence(choice: str) -> bool:
     """Tell "He was hungry" and "It rained" from "to eat" and "was hungry"."""
     sentence = Tokens(choice)
     first = sentence[0]
-    if first.word == "to" or (first.entry.verb and not first.entry.noun) or len(sentence) < 2:
+    if first.word == "to" or (first.verb and not first.noun) or len(sentence) < 2:
         return False
     if choice[0].isupper() and choice.endswith("."):
         return True
-    return not first.entry.verb and any(token.is_finite_verb for token in sentence.all[1:5])
+    return not first.verb and any(token.is_finite_verb for token in sentence.all[1:5])
 
 
 def _relations_for(kind: str | None, known: Sequence[str]) -> Sequence[str]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from ifthen.knowledge import Triple
 from ifthen.models.protocol import Model
+from ifthen.reasoning.phrasing.predicates import crowd_phrasing
 from ifthen.reasoning.plausibility import NEUTRAL_EVENTS
-from ifthen.text.tails.predicates import crowd_phrasing
 
 # The relations whose tails people mistake for each one's.
 _RIVALS: dict[str, tuple[str, ...]] = {

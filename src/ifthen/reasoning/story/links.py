@@ -13,11 +13,11 @@ from ifthen.reasoning.causality import (
     knows_sentences,
     weigh_claims,
 )
+from ifthen.reasoning.phrasing.gist import gist_of
 from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.story.results import Link
 from ifthen.text.people import Binding
 from ifthen.text.people.stories import Scene
-from ifthen.text.tails.gist import gist_of
 from ifthen.text.tails.rendering import render
 
 Pair = tuple[int, int]

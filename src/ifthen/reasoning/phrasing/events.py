@@ -3,7 +3,7 @@
 import re
 
 from ifthen.knowledge import RELATIONS_BY_NAME, is_about_others
-from ifthen.text.tails.predicates import Predicate, read_predicate
+from ifthen.reasoning.phrasing.predicates import Predicate, read_predicate
 from ifthen.text.words import is_a, is_mostly, look_up
 
 _OWN_SUBJECT = re.compile(r"(?P<subject>Person[XYZ]|they) (?P<rest>.+)")

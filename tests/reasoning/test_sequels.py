@@ -1,9 +1,9 @@
 import pytest
 
+from ifthen.reasoning.phrasing.gist import gist_of
+from ifthen.reasoning.phrasing.predicates import crowd_phrasing
+from ifthen.reasoning.phrasing.sequels import sequel
 from ifthen.text.people import bind
-from ifthen.text.tails.gist import gist_of
-from ifthen.text.tails.predicates import crowd_phrasing
-from ifthen.text.tails.sequels import sequel
 
 
 @pytest.mark.parametrize(

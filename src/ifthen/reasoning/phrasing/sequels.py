@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from ifthen.knowledge import VARIABLES
+from ifthen.reasoning.phrasing.events import event_from_tail
 from ifthen.text.people import Binding, Person
 from ifthen.text.people.variables import rename
-from ifthen.text.tails.events import event_from_tail
 from ifthen.text.tails.rendering import render, to_template
 from ifthen.text.words import HER, HIM, agree
 

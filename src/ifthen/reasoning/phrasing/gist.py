@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from ifthen.reasoning.phrasing.predicates import predicate_of
 from ifthen.text.people import Binding
-from ifthen.text.tails.predicates import predicate_of
 from ifthen.text.words import PRONOUNS, look_up, words_of
 
 _VARIABLE = re.compile(r"Person[XYZ]")
