@@ -77,6 +77,22 @@ def test_a_form_for_a_lost_task_comes_back_as_typed(site, client, monkeypatch):
     assert client.post(site.links["ann"], data=form | {"skip": "yes"}).status_code == 303
 
 
+def test_without_scripts_an_answer_is_confirmed_and_a_skip_undone(site, client, form):
+    def post(**fields):
+        return client.post(site.links["ann"], data=fields, follow_redirects=True).text
+
+    (key,) = form["task"]
+    assert "Undo" in post(task=key, skip="yes")
+    assert fill_in(post(resume=key), "ann") == form
+    following = post(**form)
+    assert "You have sent 1 so far" in following
+
+    (key,) = fill_in(following, "ann")["task"]
+    post(task=key, skip="yes")
+    work(site.project, "bob")
+    assert "gone to other people" in post(resume=key)
+
+
 def test_a_form_that_could_not_be_stored_comes_back_as_typed(site, client, form, monkeypatch):
     def fail(*_):
         raise StorageError("/private/team.db: the disk is full.")
