@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from ifthen.errors import InputError
-from ifthen.knowledge import Triple
+from ifthen.knowledge import Tail, Triple
 from ifthen.models.decoding import Beam
 from ifthen.models.protocol import Critic
 from ifthen.reasoning.causality import (
@@ -69,7 +70,7 @@ class Chainer:
         self._unfiltered = unfiltered
         # However far a chain strays, it is still an answer to the text that it started from.
         self._suits = (lambda _: True) if unfiltered else screen(start.text, start.context)
-        self._least_strength = _LEAST_PLAUSIBILITY if isinstance(judge.model, Critic) else 0
+        self._has_critic = isinstance(judge.model, Critic)
         self._report, self._done = report, 0
         self._causes = [name for name in relations if name in BACKWARD]
         self._effects = [name for name in relations if name in FORWARD]
@@ -155,29 +156,37 @@ class Chainer:
         for batch in batches(level, _NODES_PER_BATCH):
             answered = answerer.answer([node.binding for node in batch])
             for node, answers in zip(batch, answered, strict=True):
-                self._adopt(node, self._candidates(node, answers), k)
+                self._adopt(node, self._candidates(node, answers, k), k)
                 self._advance()
         return [child for node in level for child in node.children]
 
-    def _candidates(self, parent: _Node, answers: Mapping[str, Answer]) -> list[_Node]:
-        # What a feeling makes one feel is mostly the same feeling in other words.
-        useful = [name for name in answers if not {name, parent.relation} <= _FEELINGS]
-        offers = [
-            (name, tail, event)
-            for name in useful
-            for tail in answers[name].tails
-            if self._suits(tail.template)
-            and (event := next_event(parent.binding, name, tail.template))
-        ]
+    def _candidates(self, parent: _Node, answers: Mapping[str, Answer], k: int) -> list[_Node]:
+        """Score the events that could follow. A critic is slow, so it gets `k` of each relation."""
+        offers = []
+        for name, answer in answers.items():
+            applies = 1 if answer.applies is None else answer.applies
+            # What a feeling makes one feel is mostly the same feeling in other words.
+            if applies >= _LEAST_SCORE and not {name, parent.relation} <= _FEELINGS:
+                found = islice(self._sequels(parent, name, answer), k if self._has_critic else None)
+                offers += [(name, applies, tail, event) for tail, event in found]
         read = model_input(parent.binding, self._judge.model)
-        plausible = self._judge.strengths([Triple(read, r, t.template) for r, t, _ in offers])
-        candidates = []
-        for (name, tail, event), strength in zip(offers, plausible, strict=True):
-            applies = answers[name].applies
-            score = strength * (1 if applies is None else applies)
-            if score >= _LEAST_SCORE and strength >= self._least_strength:
-                candidates.append(_Node(event, parent, name, tail.text, score))
-        return candidates
+        strengths = self._judge.strengths([Triple(read, r, t.template) for r, _, t, _ in offers])
+        least = _LEAST_PLAUSIBILITY if self._has_critic else 0
+        return [
+            _Node(event, parent, name, tail.text, strength * applies)
+            for (name, applies, tail, event), strength in zip(offers, strengths, strict=True)
+            if strength >= least and strength * applies >= _LEAST_SCORE
+        ]
+
+    def _sequels(self, parent: _Node, name: str, answer: Answer) -> Iterator[tuple[Tail, Binding]]:
+        for tail in answer.tails:
+            event = self._suits(tail.template) and next_event(parent.binding, name, tail.template)
+            if event and self._is_new(gist_of(event), parent):
+                yield tail, event
+
+    def _is_new(self, gist: Gist, parent: _Node) -> bool:
+        """The model often rewords an event: "calls the police", and then "calls the cops"."""
+        return not (gist.does_again(gist_of(parent.binding)) or any(map(gist.repeats, self._seen)))
 
     def _advance(self) -> None:
         self._done += 1
@@ -186,14 +195,11 @@ class Chainer:
 
     def _adopt(self, parent: _Node, candidates: list[_Node], k: int) -> None:
         """Take the best new events, using each relation once before any twice."""
-        before = gist_of(parent.binding)
         while candidates and len(parent.children) < k:
             used = [child.relation for child in parent.children]
             best = min(candidates, key=lambda node: (used.count(node.relation), -node.score))
             candidates.remove(best)
-            gist = gist_of(best.binding)
-            # The model often rewords an event: "calls the police", and then "calls the cops".
-            if not (gist.does_again(before) or any(map(gist.repeats, self._seen))):
+            if self._is_new(gist := gist_of(best.binding), parent):
                 self._seen.append(gist)
                 parent.children.append(best)
 

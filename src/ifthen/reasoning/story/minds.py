@@ -79,12 +79,15 @@ class MindReader:
 
 
 def _own_views(scene: Scene) -> dict[str, _View]:
-    """Make each character PersonX in turn. The model tells whether they meant it."""
+    """Make each character PersonX in turn."""
     people = [*scene.cast, *scene.mentions, scene.speaker, scene.listener]
     apart = dict.fromkeys(one for who in people if who for one in who.members or [who])
-    return {
-        who.name: _View(scene.about(who), True, may_act=who is not scene.listener) for who in apart
-    }
+    views = {}
+    for who in apart:
+        binding = scene.about(who)
+        may_act = scene.acts(who) or who is scene.speaker or " by PersonX" in binding.event
+        views[who.name] = _View(binding, is_own=True, may_act=may_act)
+    return views
 
 
 def _subjects_views(scene: Scene) -> dict[str, _View]:
