@@ -120,6 +120,10 @@ def test_a_second_text_speaks_of_the_people_of_the_first():
     assert list(second.cast.values()) == [first.cast["PersonY"], first.cast["PersonX"]]
 
 
+def test_a_long_paragraph_of_speech_is_read():
+    assert len(scenes('"Hi," I said. Ana met Bo, and he smiled. ' * 500)) == 1500
+
+
 PIECES = "Ana Bo he she they I we you it her and but so , . ? \" : \n ran said the dog boss 😀 's"
 
 

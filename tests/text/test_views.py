@@ -63,6 +63,8 @@ def test_reading(text, about, reading):
             "Tom",
             "Y: Hi, X / X: Hi / Y: Sit / X: Thanks",
         ),
+        ("Doctor: Does it hurt?", "Yes.", "doctor", "X: Does it hurt? / Y to X: Yes"),
+        ("Tom met Alex.", "He hugged Tom.", None, "Y met X / X hugged Y"),
         ("PersonX falls.", "PersonY helps PersonX.", None, "X falls / Y helps X"),
     ],
 )

@@ -41,7 +41,7 @@ class Participants:
         word = subject.word
         is_personal, is_likely = _needs_person(subject, verb), _suits_person(subject, verb)
         if word == "they":
-            return subject in self._mentions and is_likely
+            return subject in self._mentions and is_likely and subject.dep == "nsubj"
         if word in PRONOUNS or word in _ANYONE:
             return True
         if in_frames(verb.lemma, "impersonal"):
@@ -86,7 +86,8 @@ class Participants:
             return None
         if actor is None or actor.who not in (mention.who, *mention.who.members):
             return mention.who.name
-        return SUBJECT if mention.is_certain else node.word
+        is_doubtful = mention.is_third_person and mention.case == "object"
+        return SUBJECT if mention.is_certain and not is_doubtful else node.word
 
     def is_name(self, node: Node) -> bool:
         """Tell whether this is the last word of a person's name."""

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ifthen.text.discourse.exchanges import is_exchange
-from ifthen.text.words import is_given_name, look_up, mend, straighten
+from ifthen.text.words import is_a, is_given_name, look_up, mend, straighten
+from ifthen.text.words.lexicon import in_dictionary
 
 _NAME = r"[^\W\d][\w.'’-]{0,24}(?: [\w.'’-]{1,24}){0,2}"
 _TIME_STAMP = r"\[[^\]]{1,30}\] ?|[\d/., -]{0,12}\d:\d\d(?::\d\d)?(?: ?[AaPp][Mm])? (?:- )?"
@@ -24,7 +25,6 @@ _HEADING = re.compile(
 )
 _ENDS = re.compile(r"""[.!?…]["')\]]*$""")
 _ALL_QUOTED = re.compile(r'^["“]([^"“”]+)["”]$')
-_PARTIES = frozenset("a b agent assistant bot caller customer i me user you".split())
 _WRAPPED_WIDTH = 40
 
 
@@ -61,11 +61,11 @@ def split_passage(text: str) -> list[Line]:
 def in_context(text: str, context: Sequence[str]) -> list[Line]:
     """Return a line for each item of the context, and last the text, with who says each."""
     rows = [_tidy(row) for item in context for row in item.splitlines() if row.strip()]
-    rows = [piece for row in rows for piece in _turns_in(row)]
+    rows = [p for r in rows for p in (_TURN_IN_LINE.split(r) if _TURN.fullmatch(r) else [r])]
     rows = [_ALL_QUOTED.sub(r"\1", row) for row in [*rows, _tidy(text)]]
     turns = [_TURN.fullmatch(row) for row in rows]
     if _is_script(turns):
-        lines = [Line(t["words"], t["speaker"]) if t else Line(r) for r, t in zip(rows, turns)]  # noqa: B905
+        lines = [Line(t[2], t[1]) if t else Line(row) for row, t in zip(rows, turns, strict=True)]
         if not turns[-1] and (before := lines[-2].speaker):
             others = (line.speaker for line in lines[::-1] if line.speaker not in (None, before))
             lines[-1] = Line(rows[-1], next(others, "I"))
@@ -79,17 +79,14 @@ def _tidy(row: str) -> str:
     return " ".join(mend(" ".join(row.split())).split())
 
 
-def _turns_in(row: str) -> list[str]:
-    return _TURN_IN_LINE.split(row) if _TURN.fullmatch(row) else [row]
-
-
 def _is_script(turns: Sequence[re.Match[str] | None]) -> bool:
     """Tell "Ana: I won" from "Update: I won"."""
     labels = [turn["speaker"].lower() for turn in turns if turn]
     if len(labels) != 1:
         return bool(labels)
     word = labels[0].split()[0]
-    is_party = word in _PARTIES or word in ("person", "speaker") or not look_up(word).known
+    is_party = is_a(word, "party", "title", "kin", "role") or in_dictionary(word, "role")
+    is_party |= not look_up(word).known
     return is_given_name(labels[0]) or (len(turns) > 1 and is_party and labels[0].count(" ") < 2)
 
 

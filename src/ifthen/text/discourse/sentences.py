@@ -11,18 +11,12 @@ _LONGEST_TAG = 5
 
 
 class Sentence(NamedTuple):
-    """A range of tokens.
-
-    Attributes:
-        quotation: Numbers each stretch of quoted speech from 1, and is 0 for narration.
-        is_attributed: Whether the sentence before a quotation tells who speaks.
-        is_tag: Whether it says no more than who speaks: "Ana said".
-    """
+    """A range of tokens."""
 
     words: range
-    quotation: int = 0
-    is_attributed: bool = False
-    is_tag: bool = False
+    quotation: int = 0  # numbers each stretch of quoted speech from 1, and is 0 for narration
+    is_attributed: bool = False  # the sentence before a quotation tells who speaks
+    is_tag: bool = False  # it says no more than who speaks: "Ana said"
 
 
 def split_sentences(tokens: Tokens) -> list[Sentence]:
@@ -46,17 +40,12 @@ def split_sentences(tokens: Tokens) -> list[Sentence]:
 
 
 def quotations(tokens: Tokens) -> Iterator[range]:
-    """Yield what lies between each pair of quotation marks.
-
-    Single marks count only around whole speech, since they are apostrophes too.
-    """
+    """Yield what lies between quotation marks. Single ones count only around whole speech."""
     opened = None
     for index, token in enumerate(tokens.all):
-        if token.text not in ('"', "'"):
-            continue
-        is_double = token.text == '"'
+        is_double, after = token.text == '"', tokens[index + 1]
         if opened is None:
-            opens = tokens[index + 1].start == token.stop and tokens[index + 1].text[:1].isupper()
+            opens = token.text == "'" and after.start == token.stop and after.text[:1].isupper()
             opened = index if is_double or opens else None
         elif token.text == tokens[opened].text:
             if is_double or not tokens[index - 1].is_word:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ifthen.text.discourse.clauses import joins_nouns
 from ifthen.text.people.characters import Mention
 from ifthen.text.people.roles import is_role
-from ifthen.text.words import HER, HIM, PRONOUNS, THEM, Tokens, agree, is_given_name, is_mostly
+from ifthen.text.words import HER, HIM, PRONOUNS, THEM, Tokens, agree, is_given_name
 
 _CONTRACTED = {"'m": "is", "'re": "is", "'ve": "has", "'ll": "will"}
 _REACH = 12  # tokens
@@ -38,8 +38,7 @@ def substitute(tokens: Tokens, mention: Mention, variable: str) -> Iterator[Edit
 
 
 def _contracted_verb(tokens: Tokens, mention: Mention) -> str | None:
-    clitic = tokens[mention.end - 1].clitic
-    following = tokens[tokens.after_adverbs(mention.end)]
+    clitic, following = tokens[mention.end - 1].clitic, tokens.verb_at(mention.end)
     if clitic == "'d":
         is_had = following.form == "past" or following.word in ("been", "better", "had")
         return "had" if is_had else "would"
@@ -74,30 +73,25 @@ def _agreement(tokens: Tokens, mention: Mention) -> Iterator[Edit]:
 
 def _is_second_subject(tokens: Tokens, mention: Mention) -> bool:
     """Tell "my wife and I like it" from "I called my wife and I like her"."""
-    if tokens[mention.first - 1].word != "and":
-        return False
-    partner = mention.first - 2
-    word = tokens[partner].word
-    is_person = is_role(word) or is_given_name(word) or not tokens[partner].known
-    earlier = (tokens[index] for index in range(partner - 3, partner))
+    partner = tokens[mention.first - 2]
+    is_person = is_role(partner.word) or is_given_name(partner.word) or not partner.known
+    earlier = (tokens[index] for index in range(mention.first - 5, mention.first - 2))
     is_object = any(token.is_finite_verb and not token.does("reporting") for token in earlier)
-    return is_person and tokens[partner].is_word and not is_object
+    is_joined = tokens[mention.first - 1].word == "and" and partner.is_word
+    return is_joined and is_person and not is_object
 
 
 def _verbs_of(tokens: Tokens, subject_end: int) -> list[int]:
     """Return the subject's verb, and any that "and" or a comma joins to it."""
     first = tokens.after_adverbs(subject_end)
     verbs = [first]
-    if tokens[first].form == "base":
-        for index in range(first + 1, first + _REACH):
-            word, following = tokens[index].word, tokens[index + 1]
-            if word in ("to", "can", "will", "i", "we", "they") and following.form == "base":
-                break
-            if not (tokens[index].is_word or word == ","):
-                break
-            usually_verb = not following.noun or is_mostly(following.word, "verb")
-            is_listed = word == "," and index - 1 in verbs
-            is_joint = is_listed or (word in ("and", "then") and not joins_nouns(tokens, index))
-            if is_joint and usually_verb:
-                verbs.append(index + 1)
+    for index in range(first + 1, first + _REACH * (tokens[first].form == "base")):
+        word, after = tokens[index].word, tokens[index + 1]
+        is_new = word in ("to", "can", "will", "i", "we", "they") and after.form == "base"
+        if is_new or not (tokens[index].is_word or word == ","):
+            break
+        is_joint = word in ("and", "then") and not joins_nouns(tokens, index)
+        is_verb = after.is_usually_verb or not after.noun
+        if is_verb and (is_joint or (word == "," and index - 1 in verbs)):
+            verbs.append(index + 1)
     return verbs

@@ -1,8 +1,8 @@
 """The one analysis of who is who, for a sentence, a text in its context, or a whole story."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from ifthen.text.discourse.clauses import Splitter, main_start
 from ifthen.text.discourse.passages import Line
@@ -15,11 +15,11 @@ from ifthen.text.people.governors import Place
 from ifthen.text.people.known import add_known_names, add_phrases
 from ifthen.text.people.mentions import find_mentions
 from ifthen.text.people.speakers import Floor
-from ifthen.text.people.stretches import Analysed, Stretch
+from ifthen.text.people.stretches import Analysed, Stretch, within
 from ifthen.text.words import HER, HIM, ME, THEM, US, YOU, Tokens
 
 Names = Mapping[str, str | None] | None
-_LISTENER_REACH = 6  # lines
+_LISTENER_REACH = 6  # lines, and mentions
 
 
 class Analysis:
@@ -55,12 +55,12 @@ class Analysis:
         spoken = {sentence.words.start for sentence in sentences if sentence.quotation}
         titles = set(chain(*(quote for quote in quotations(tokens) if quote.start not in spoken)))
         starting = {m.first: m for m in self._found[number] if m.first not in titles}
-        quotation = -1
+        quotation, ahead = -1, deque(self._narrated_from(number) if spoken else ())
         for sentence in sentences:
             if quotation != (quotation := sentence.quotation):
                 self._floor.take_turn(self._lines[number].speaker)
                 if quotation:
-                    self._quote(number, sentence)
+                    self._quote(sentence, ahead, number)
             mentions = [starting[index] for index in sentence.words if index in starting]
             read = self._read_sentence(number, sentence, link_descriptions(tokens, mentions))
             if not quotation:
@@ -69,19 +69,21 @@ class Analysis:
                 self._narrated = [who for who in people if who] or self._narrated
             yield read
 
-    def _quote(self, number: int, sentence: Sentence) -> None:
+    def _quote(self, sentence: Sentence, ahead: deque[tuple[int, Mention]], number: int) -> None:
         """Give the floor away. For want of a listener, take the next whom the narration names."""
-        told = self._narrated if sentence.is_attributed else []
-        self._floor.quote(told[0] if told else None, told)
-        for at in range(number, min(number + _LISTENER_REACH, len(self._lines))):
-            if self._floor.listener is not self.cast.you:
-                break
-            tokens = self.tokens[at]
-            past = {*chain(*quotations(tokens)), *range(sentence.words.stop * (at == number))}
-            ahead = (m for m in self._found[at] if m.first not in past and not m.owner)
-            named = (m for m in ahead if m.kind == "name" or tokens[m.first].word == "the")
-            others = (w for m in named if (w := self._person(tokens, m)) is not self._floor.speaker)
-            self._floor.listener = next(others, self.cast.you)
+        floor, told = self._floor, self._narrated if sentence.is_attributed else []
+        floor.quote(told[0] if told else None, told)
+        while ahead and (ahead[0][0], ahead[0][1].first) < (number, sentence.words.stop):
+            ahead.popleft()
+        if floor.listener is self.cast.you:
+            named = (self._person(self.tokens[at], m) for at, m in islice(ahead, _LISTENER_REACH))
+            floor.listener = next((who for who in named if who is not floor.speaker), self.cast.you)
+
+    def _narrated_from(self, number: int) -> Iterator[tuple[int, Mention]]:
+        for at, tokens in enumerate(self.tokens[number : number + _LISTENER_REACH], number):
+            quoted = set(chain(*quotations(tokens)))
+            told = (m for m in self._found[at] if m.first not in quoted and not m.owner)
+            yield from ((at, m) for m in told if m.kind == "name" or tokens[m.first].word == "the")
 
     def _read_sentence(self, number: int, sentence: Sentence, mentions: list[Mention]) -> Analysed:
         tokens, words, cast, floor = self.tokens[number], sentence.words, self.cast, self._floor
@@ -102,7 +104,7 @@ class Analysis:
             place = Place(tokens, words, clause, ending, talking if is_speech or addresses else ())
             place.subject = places[-1].subject if clause.shares_subject else None
             places.append(place)
-            inside = [mention for mention in mentions if mention.first in clause.words]
+            inside = within(mentions, clause.words)
             lists = {run[-1]: run for run in lists_in(tokens, inside)}
             for mention in inside:
                 root = mention.with_owners[-1]

@@ -59,7 +59,11 @@ class Antecedents:
         if is_own and local and local in people and local.pronouns in (None, pronoun.pronouns):
             return [local]
         is_apart = pronoun.case == "object" and not place.may_be_subject(pronoun)
-        others = [who for who in people if not (is_apart and who is local)]
+        # The "she" of "She met Alex" is not Alex.
+        later = range(pronoun.end + 1, min(pronoun.end + _REACH, place.clause.words.stop) + 1)
+        named = [m.label for end in later if (m := place.ending.get(end)) and m.kind == "name"]
+        named *= pronoun.first == place.clause.subject.start and pronoun.case == "subject"
+        others = [w for w in people if not (is_apart and w is local) and w.name not in named]
         if pronoun.pronouns == THEM:
             return self._they(pronoun, others, local, place)
         fitting = [who for who in others if _fits(who, pronoun)]

@@ -122,6 +122,8 @@ def _is_quality(tokens: Tokens, role: Mention, previous: Mention | None) -> bool
     if before.word == "you" or earlier.word == "it":  # "are you a nurse", "it was a boy"
         has_copula = earlier.is_a("copula") or before.is_a("copula")
         return is_indefinite and has_copula and previous is not None
+    if before.clitic in ("'m", "'re") and tokens[index + 1].is_adverb:  # I'm not a child
+        return True
     is_inverted = previous is not None and previous.end == index and previous.case == "object"
     is_inverted |= earlier.word == "there"
     has_subject = before.word in ("be", "being") or (previous and not tokens.opens(index))

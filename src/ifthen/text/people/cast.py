@@ -1,5 +1,6 @@
 """Everyone met so far, and which of them a later name or role means."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from ifthen.knowledge import VARIABLES
@@ -22,6 +23,7 @@ class Cast:
         self.recent: list[Character] = []
         self.by_name: dict[str, Character] = {}
         self._by_word: dict[str, list[Character]] = {}
+        self._uses: Counter[str] = Counter()
         self.me, self.you = self.unnamed(ME), self.unnamed(YOU)
 
     def see(self, character: Character) -> None:
@@ -106,10 +108,8 @@ class Cast:
         return next(same, None) or self.by_name.setdefault(group.name, group)
 
     def add(self, who: Character) -> Character:
-        name, number = who.name, 1
-        while who.name in self.by_name:
-            number += 1
-            who.name = f"{name} ({number})"
+        self._uses[who.name] += 1
+        who.name += f" ({max(2, self._uses[who.name])})" * (who.name in self.by_name)
         who.last_seen, self.by_name[who.name] = self.now, who
         if right := self.corrections.get(who.name.lower()):
             other = self.by_name.get(right) or self.find_named(right)

@@ -42,9 +42,9 @@ def add_known_names(lines: Sequence[Tokens], found: _Found, labels: Sequence[str
     names.update(_acting_words(lines, found))
     for tokens, mentions in zip(lines, found, strict=True):
         taken = {index for mention in mentions for index in range(mention.first, mention.end)}
-        for index, token in enumerate(tokens.all):
-            if token.text in names and index not in taken and not _is_plain_word(tokens, index):
-                _put(name(tokens, index, index + 1), mentions)
+        missed = (i for i, token in enumerate(tokens.all) if token.text in names and i not in taken)
+        mentions += [name(tokens, i, i + 1) for i in missed if not _is_plain_word(tokens, i)]
+        mentions.sort(key=lambda mention: mention.first)
 
 
 def occurrences(tokens: Tokens, phrase: str) -> list[range]:

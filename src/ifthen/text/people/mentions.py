@@ -66,8 +66,9 @@ def _mention_at(tokens: Tokens, index: int) -> tuple[Mention | None, int]:
         return (None if _SET_PHRASE.search(around) else pronoun_at(tokens, index)), index
     if token.is_a("indefinite"):
         asks = tokens.opens(index - 1) and before.is_a("auxiliary")
-        acts = token.clitic or asks or tokens.has_verb_at(index + 1)
-        return (role(tokens, index, index + 1) if acts else None), index
+        end = index + 1 + (tokens[index + 1].word == "else")
+        acts = token.clitic or asks or tokens.has_verb_at(end)
+        return (role(tokens, index, end) if acts else None), index
     if _is_determiner(tokens, index):
         end = role_end(tokens, index + 1)
         is_singular = token.word in ("a", "that", "this") and tokens[index + 1].word != "few"

@@ -10,7 +10,7 @@ from ifthen.text.discourse.passages import Line
 from ifthen.text.people.analysis import Analysis
 from ifthen.text.people.characters import Character
 from ifthen.text.people.known import occurrences
-from ifthen.text.people.stretches import Stretch, characters_in
+from ifthen.text.people.stretches import Stretch, characters_in, within
 from ifthen.text.people.views import Binding, assign, people_in, view
 
 _CONTEXT = 2  # sentences, and clauses of the same sentence
@@ -22,13 +22,10 @@ _Who = Character | None
 class Scene:
     """A clause that can stand alone, which is the last of the stretches `told` up to it.
 
-    Attributes:
-        line: The number of its sentence, from 1.
-        joiner: The word that ties it to the rest of its sentence, such as "because".
-        subject: Who acts, perhaps a group: None where a thing does, as in "Her car broke down".
-        mentions: Everyone in it, the subject first.
-        cast: Who is PersonX, PersonY and PersonZ: `focus` if it names nobody.
-        is_talk: Whether it is speech that counts for being said: a question, or "You look great".
+    `line` numbers its sentence from 1, and `joiner` ties it to the rest of that: "because". The
+    `subject` may be a group, or None where a thing acts. `cast` is who has a variable: the first
+    of its `mentions`, or else the `focus`. Speech `is_talk` if it counts for being said: a
+    question, or "You look great".
     """
 
     def __init__(self, line: int, joiner: str, told: list[Stretch], subject: _Who, focus: _Who):
@@ -106,7 +103,6 @@ def _corrected(lines: Sequence[Line], people: Corrections) -> Analysis:
 
 def _cut_out(whole: Stretch, clause: Clause) -> Stretch:
     spans = (clause.subject, clause.words) if clause.shares_subject else (clause.words,)
-    mentions = [m for m in whole.mentions if any(m.first in span for span in spans)]
-    groups = [group for group in whole.groups if any(group.first in span for span in spans)]
+    mentions, groups = within(whole.mentions, *spans), within(whole.groups, *spans)
     main = (clause.subject or clause.words).start
     return replace(whole, spans=spans, mentions=mentions, groups=groups, main=main)

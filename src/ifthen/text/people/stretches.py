@@ -1,13 +1,15 @@
 """What the analysis finds: stretches of text in which each mention has its person."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from ifthen.text.discourse.clauses import Clause
 from ifthen.text.discourse.sentences import Sentence
 from ifthen.text.people.characters import Character, Mention
-from ifthen.text.words import ME, US, YOU, Tokens
+from ifthen.text.words import ME, US, YOU, Token, Tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,11 @@ class Stretch:
         return [*((tokens[s.start].start, tokens[s.stop - 1].end) for s in subject), (start, stop)]
 
     @property
+    def noise(self) -> list[Token]:
+        at = partial(bisect_left, self.tokens.noise, key=lambda token: token.start)
+        return self.tokens.noise[at(self.char_spans[0][0]) : at(self.char_spans[-1][1])]
+
+    @property
     def everyone(self) -> list[Mention]:
         """Its mentions with their owners, which come first."""
         return [m for mention in self.mentions for m in mention.with_owners[::-1] if m.who]
@@ -52,6 +59,12 @@ class Analysed(NamedTuple):
     sentence: Sentence
     whole: Stretch
     clauses: Sequence[tuple[Clause, Character | None]]
+
+
+def within(mentions: Sequence[Mention], *spans: range) -> list[Mention]:
+    """Return those of some mentions, which are in order, that start in the spans."""
+    at = partial(bisect_left, mentions, key=lambda mention: mention.first)
+    return [mention for span in spans for mention in mentions[at(span.start) : at(span.stop)]]
 
 
 def joined(stretches: Sequence[Stretch]) -> Stretch:

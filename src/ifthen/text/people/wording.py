@@ -8,7 +8,7 @@ from ifthen.text.people.agreement import Edit, substitute
 from ifthen.text.people.cast import usual_role
 from ifthen.text.people.characters import Character, Mention
 from ifthen.text.people.stretches import Stretch
-from ifthen.text.words import US, YOU, Tokens, is_a
+from ifthen.text.words import US, YOU, Token, Tokens, is_a
 
 Variables = Mapping[Character | None, str]
 _Edits = Iterator[Edit]
@@ -25,7 +25,7 @@ def write_event(stretch: Stretch, variables: Variables) -> str:
 def write_prompt(stretch: Stretch, variables: Variables) -> str:
     """Write the event for a model without context: other people's roles stay, and chat goes."""
     edits = [*_opening_date(stretch), *_in_event(stretch, variables, keeps_roles=True)]
-    return _plain(stretch, edits, [(token.start, token.stop) for token in stretch.tokens.noise])
+    return _plain(stretch, edits, stretch.noise)
 
 
 def write_reading(stretches: Sequence[Stretch], variables: Variables) -> str:
@@ -37,8 +37,7 @@ def write_reading(stretches: Sequence[Stretch], variables: Variables) -> str:
     for stretch in stretches:
         edits = list(_whole_groups(stretch, variables))
         edits += [e for m in stretch.mentions for e in _in_reading(stretch, m, variables, shown)]
-        emoji = [(token.start, token.stop) for token in stretch.tokens.noise if not token.is_word]
-        words = _plain(stretch, edits, emoji)
+        words = _plain(stretch, edits, [token for token in stretch.noise if not token.is_word])
         voice = variables.get(stretch.speaker)
         if voice and (is_talk or stretch.is_speech or stretch.is_personal):
             is_heard = stretch is last and variables.get(last.listener) == "PersonX"
@@ -134,14 +133,14 @@ def _opening_date(stretch: Stretch) -> _Edits:
         yield Edit(opening[0].start, tokens[span.start + len(opening)].stop, "")
 
 
-def _plain(stretch: Stretch, edits: list[Edit], dropped: Sequence[tuple[int, int]]) -> str:
+def _plain(stretch: Stretch, edits: list[Edit], dropped: Sequence[Token]) -> str:
     """Make the edits, with chat spelt in the standard way and some noise dropped."""
     tokens = stretch.tokens
     for token in (tokens[index] for span in stretch.spans for index in span):
         standard = token.word + token.clitic
         if token.text[-1] != "." and standard != tokens.text[token.start : token.stop].lower():
             edits.append(Edit(token.start, token.stop, standard))
-    words = _apply(stretch, edits + [Edit(*span, " ") for span in dropped])
+    words = _apply(stretch, edits + [Edit(token.start, token.stop, " ") for token in dropped])
     if dropped:
         words = _STRAY_COMMA.sub("", words).lstrip(",.!? ").rstrip(". ")
     return words or _apply(stretch, [])

@@ -3,14 +3,12 @@
 Pronouns need no such check: `rendering` rewrites them.
 """
 
-from functools import cache
-
 from ifthen.knowledge import VARIABLES, is_about_others
 from ifthen.text.people import Binding
-from ifthen.text.words import HER, HIM, PRONOUNS, THEM, Pronouns, is_a, look_up, words_of
-from ifthen.text.words.lists import word_list
+from ifthen.text.words import HER, HIM, THEM, Pronouns, is_a, look_up, words_of
 
 _VARIABLES = {variable.lower(): variable for variable in VARIABLES}
+_GENDERED = ("masculine", "masculine-trait", "feminine", "feminine-trait")
 _LINKS = ("like", "as", "feel", "feels", "felt", "called", "considered")
 
 
@@ -22,12 +20,12 @@ def guesses_gender(template: str, relation: str, binding: Binding) -> bool:
     """
     words = words_of(template)
     for index, word in enumerate(words):
-        if (gender := _gendered().get(word)) is None:
+        if (gender := _gender_of(word)) is None:
             continue
         if variable := _said_of(words, index, relation):
             if not _is_known(binding, variable, gender):
                 return True
-        elif is_a(word, "stranger-or-partner") and gender not in _given(binding.text):
+        elif is_a(word, "stranger-or-partner") and not _gives(binding.text, gender):
             return True
     return False
 
@@ -38,11 +36,10 @@ def _is_known(binding: Binding, variable: str, gender: Pronouns) -> bool:
     if person is None or person.pronouns != THEM:
         return person is not None and person.pronouns == gender
     words = words_of(binding.event)
-    for index, word in enumerate(words):
-        if _gendered().get(word) == gender and _said_of(words, index, "") == variable:
-            return True
+    said = (index for index, word in enumerate(words) if _gender_of(word) == gender)
     # An event such as "PersonX loses his keys" is used as it is, pronoun and all.
-    return binding.people == {variable: variable} and gender.possessive in words
+    has_pronoun = binding.people == {variable: variable} and gender.possessive in words
+    return has_pronoun or any(_said_of(words, index, "") == variable for index in said)
 
 
 def _said_of(words: list[str], index: int, relation: str) -> str | None:
@@ -56,8 +53,7 @@ def _said_of(words: list[str], index: int, relation: str) -> str | None:
     is_trait = is_a(words[index], "masculine-trait", "feminine-trait")
     if not (is_trait or not link or link in _LINKS or is_a(link, "copula")):
         return None
-    following = look_up(words[index + 1]) if index + 1 < len(words) else None
-    if not (is_trait or link) and following and following.verb:
+    if not (is_trait or link) and look_up([*words, ""][index + 1]).verb:
         return None  # "mother gets angry"
     named = [_VARIABLES[word] for word in words[max(0, start - 3) : start] if word in _VARIABLES]
     if named and "'s" not in words[start - 1 : index]:
@@ -66,24 +62,18 @@ def _said_of(words: list[str], index: int, relation: str) -> str | None:
 
 
 def _modifies(word: str) -> bool:
-    if word in ("a", "an", "the", "very", "more", "own"):
-        return True
     entry = look_up(word)
     is_verb = entry.verb and word not in ("better", "best", "loving", "caring")
-    return entry.adjective and word not in _LINKS and not is_verb
+    is_adjective = entry.adjective and word not in _LINKS and not is_verb
+    return is_adjective or word in ("a", "an", "the", "very", "more", "own")
 
 
-def _given(text: str) -> set[Pronouns]:
-    """Return the genders that a text gives to anyone."""
-    words = words_of(text)
-    stated = {PRONOUNS[word][0] for word in words if word in PRONOUNS}
-    return stated | {_gendered()[word] for word in words if word in _gendered()}
+def _gives(text: str, gender: Pronouns) -> bool:
+    """Tell whether a text gives a gender to anyone."""
+    return any(word in gender or _gender_of(word) == gender for word in words_of(text))
 
 
-@cache
-def _gendered() -> dict[str, Pronouns]:
-    return {
-        word: pronouns
-        for sex, pronouns in (("masculine", HIM), ("feminine", HER))
-        for word in word_list("people", sex, f"{sex}-trait") - {"miss", "ms", "groom", "lord"}
-    }
+def _gender_of(word: str) -> Pronouns | None:
+    if word in ("miss", "ms", "groom", "lord") or not is_a(word, *_GENDERED):
+        return None
+    return HIM if is_a(word, "masculine", "masculine-trait") else HER

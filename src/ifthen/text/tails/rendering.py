@@ -37,9 +37,8 @@ def render(template: str, relation: str, binding: Binding) -> str:
     """
     owner = binding.cast.get("PersonY" if is_about_others(relation) else "PersonX")
     subject = _agrees_as(owner) if owner and relation in _EFFECTS else HIM
-    if subject == HIM and not _SPEAKS_OF_PEOPLE.search(template):
-        return template
-    if relation in _ABOUT_THINGS and "person" not in template.lower():
+    is_thing = relation in _ABOUT_THINGS and "person" not in template.lower()
+    if is_thing or (subject == HIM and not _SPEAKS_OF_PEOPLE.search(template)):
         return template
     if _NEEDS_CLEANING.search(template):
         template = neutral_pronouns(spell_variables(straighten(template)))
@@ -77,22 +76,17 @@ def to_template(tail: str, binding: Binding) -> str:
         pronouns, case = PRONOUNS.get(word, (THEM, "object"))
         if not (voice := voices.get(pronouns)):
             continue
-        if case == "reflexive":
-            words.put(index, "themselves")
-        elif case in ("possessive", "independent"):
-            words.put(index, f"{voice}'s")
-        else:
-            words.put(index, voice)
-            if case == "subject" and not look_up(words[index - 1]).verb:
-                words.make_agree(index + 1, HIM)
+        owns = case in ("possessive", "independent")
+        words.put(index, "themselves" if case == "reflexive" else voice + "'s" * owns)
+        if case == "subject" and not look_up(words[index - 1]).verb:
+            words.make_agree(index + 1, HIM)
     return neutral_pronouns(str(words))
 
 
 def _without_roles(tail: str, binding: Binding) -> str:
     """Put a variable for "the friend", "my friend" or "Mom", where one bound person is that."""
-    if not any(is_role(word) for person in binding.cast.values() for word in person.roles):
-        return tail
-    tokens = Tokens(tail)
+    has_roles = any(is_role(word) for person in binding.cast.values() for word in person.roles)
+    tokens = Tokens(tail if has_roles else "")
     for top in reversed(find_mentions(tokens)):
         for mention in top.with_owners:
             own = tokens.all[mention.owner.end if mention.owner else mention.first : mention.end]
@@ -108,10 +102,7 @@ def _without_roles(tail: str, binding: Binding) -> str:
 
 
 def _name_pattern(person: Person) -> re.Pattern[str]:
-    """Match what a person is called, or their name without its title or in part.
-
-    "Will" does not match "will".
-    """
+    """Match what a person is called, or a part of their name. "Will" does not match "will"."""
     forms, titles = [straighten(person.called)], ""
     if person.kind == "name" and not person.plural:
         parts = forms[0].split()
@@ -205,10 +196,9 @@ class _Tail(Words):
             return "independent" if stands_alone else "possessive"
         verb = self[self.verb_at(index + 1)]
         is_finite = verb not in ("", "to", "and") and look_up(verb).form not in ("base", "ing")
-        if index == 0 and is_finite:
-            return "subject"
         entry = look_up(verb)
-        if (is_a(verb, "auxiliary") and verb not in ("do", "have")) or verb in ("'ll", "'d"):
+        is_helper = entry.is_a("auxiliary") and verb not in ("do", "have")
+        if (index == 0 and is_finite) or is_helper or verb in ("'ll", "'d"):
             return "subject"
         opens_clause = is_a(before, "connective", "subordinator", "clause-opener")
         opens_clause |= before in ("", ",")

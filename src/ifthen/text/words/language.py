@@ -33,9 +33,8 @@ def _kind(typed: str, following: str | None) -> str:
     if not (word.isascii() or "LATIN" in unicodedata.name(word[0], "")):
         # A run of Chinese or Thai may be a whole clause, or just somebody's name.
         return "name" if following and following.isascii() and not typed.islower() else "foreign"
-    if is_a(typed, "particle") and following and following[0].isupper():
-        return "name"
-    if typed[0].isupper() and (is_given_name(word) or is_a(word, "opens-thing")):
+    is_name = typed[0].isupper() and (is_given_name(word) or is_a(word, "opens-thing"))
+    if is_name or (is_a(typed, "particle") and following and following[0].isupper()):
         return "name"
     if word in word_list("foreign", "shared") and typed != "I":
         return "shared"
