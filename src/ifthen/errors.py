@@ -52,6 +52,11 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
         ) from error
 
 
+def first_line(error: BaseException) -> str:
+    """Return what another library's error says, short enough to quote inside a sentence."""
+    return str(error).strip().partition("\n")[0].rstrip(".")
+
+
 def closest_match(name: str, choices: Iterable[str]) -> str:
     """Return " Closest match: 'x'." to append to a message, or "" when nothing is close."""
     from difflib import get_close_matches

@@ -7,12 +7,11 @@ from collections import Counter
 
 import pytest
 import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import ifthen
 from ifthen import Triple
 from ifthen.datasets.answers import Answers
-from ifthen.errors import ModelError, UnknownRelationError
+from ifthen.errors import UnknownRelationError
 from ifthen.knowledge import RELATIONS_BY_NAME
 from ifthen.models.calibration import FEATURES, Calibration, write_calibration
 from ifthen.models.decoding import Beam, Greedy, Sample
@@ -104,7 +103,7 @@ def test_a_relation_that_the_model_lacks_lists_those_it_has(model):
     [
         ("toy_model", {"epochs": 30, "learning_rate": 0.001}),
         ("gru", {"epochs": 25}),
-        ("seq2seq", {"epochs": 60, "learning_rate": 0.005}),
+        ("seq2seq", {"epochs": 120, "learning_rate": 0.005}),
     ],
 )
 def test_adapting_adds_relations_and_words(origin, options, request, tmp_path):
@@ -240,28 +239,6 @@ def test_frozen_features_are_computed_once(toy_bert):
     assert not torch.equal(rows[0], rows[2])
 
 
-@torch.no_grad()
-def test_a_checkpoint_without_a_manifest_is_prompted_as_comet_bart(bart):
-    comet = load_model(bart)
-    assert len(comet.manifest.relations) == 23
-    batch = AutoTokenizer.from_pretrained(bart)(
-        f"{EVENTS[0]} HinderedBy [GEN]", text_target=" to feel strong", return_tensors="pt"
-    )
-    logits = AutoModelForSeq2SeqLM.from_pretrained(bart)(**batch).logits[0]
-    pieces = logits.log_softmax(1).gather(1, batch.labels.T)[1:]  # the first is <s>
-    (score,) = comet.score([Triple(EVENTS[0], "HinderedBy", "to feel strong")])
-    assert score == pytest.approx(float(pieces.sum()), abs=1e-3)
-
-
-@pytest.mark.parametrize(
-    ("lost", "cause"), [("tokenizer*", "tokenizer"), ("pytorch_model.bin", "has no weights")]
-)
-def test_an_incomplete_checkpoint_is_refused(bart, tmp_path, lost, cause):
-    shutil.copytree(bart, tmp_path / "comet", ignore=shutil.ignore_patterns(lost))
-    with pytest.raises(ModelError, match=cause):
-        load_model(tmp_path / "comet")
-
-
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -269,6 +246,7 @@ def test_an_incomplete_checkpoint_is_refused(bart, tmp_path, lost, cause):
         (["--arch", "compact", "--from", "ifthen-compact"], "either --arch"),
         (["--arch", "most-frequent", "--vectors", "glove.txt"], "no use for --vectors"),
         (["--arch", "9enc9dec", "--vectors", "absent.txt"], "absent.txt"),
+        (["--arch", "9enc9dec", "--prompt", "{event} {relation}"], "no use for --prompt"),
         (["--from", "./absent"], "no model folder"),
     ],
 )

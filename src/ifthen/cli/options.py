@@ -9,6 +9,13 @@ ModelName = Annotated[
     str | None,
     typer.Option("--model", help="A model folder or hub name. Default: the bundled model."),
 ]
+Prompt = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TEMPLATE",
+        help="For a COMET checkpoint or seq2seq model, its prompt, such as ' {event}{relation}'.",
+    ),
+]
 Relations = Annotated[
     list[str] | None,
     typer.Option(

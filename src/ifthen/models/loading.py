@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ifthen.errors import InputError, ModelError, needs_extra
 from ifthen.models.folder import COMPACT, MANIFEST, Manifest, read_manifest
-from ifthen.models.hub import fetch_folder
+from ifthen.models.hub import NETWORK_CONFIG, fetch_folder
 from ifthen.models.protocol import Model
-from ifthen.models.seq2seq.config import NETWORK_CONFIG, is_encoder_decoder, open_comet
+from ifthen.models.seq2seq.config import is_generator, open_comet, with_prompt
 
 BUNDLED_NAME = "ifthen-compact"
 BUNDLED_FOLDER = Path(__file__).parent / "bundled"
@@ -32,8 +32,9 @@ class Stored(NamedTuple):
     manifest: Manifest
 
 
-def open_model(name: str | os.PathLike[str] | None) -> Stored:
+def open_model(name: str | os.PathLike[str] | None, prompt: str | None = None) -> Stored:
     """Find the bundled model, a folder or a name on the hub, and check that it can be run."""
+    manifest = None
     if name is None or name == BUNDLED_NAME:
         folder = BUNDLED_FOLDER
     else:
@@ -41,21 +42,26 @@ def open_model(name: str | os.PathLike[str] | None) -> Stored:
         folder = fetch_folder(name, [MANIFEST, NETWORK_CONFIG])
         if (folder / MANIFEST).exists():
             folder = fetch_folder(name, ["*"])
-        elif is_encoder_decoder(folder):
-            return Stored(*open_comet(name))
-    manifest = read_manifest(folder)
+        elif is_generator(folder):
+            folder, manifest = open_comet(name, prompt)
+    manifest = manifest or read_manifest(folder)
     if manifest.kind not in _LOADERS:
         raise ModelError(
             f"The model in {folder} is of kind {manifest.kind!r}, and this ifthen runs "
             f"{', '.join(_LOADERS)}. Upgrade ifthen to use it."
         )
-    return Stored(folder, manifest)
+    return Stored(folder, manifest if prompt is None else with_prompt(manifest, prompt))
 
 
-def load_model(name: str | os.PathLike[str] | None = None, *, threads: int | None = None) -> Model:
+def load_model(
+    name: str | os.PathLike[str] | None = None,
+    *,
+    threads: int | None = None,
+    prompt: str | None = None,
+) -> Model:
     if threads is not None and threads < 1:
         raise InputError(f"threads must be at least 1, not {threads}.")
-    folder, manifest = open_model(name)
+    folder, manifest = open_model(name, prompt)
     module, _, loader = _LOADERS[manifest.kind].partition(":")
     with needs_extra("train", f"A {manifest.kind} model"):
         model: Model = getattr(import_module(module), loader)(folder, manifest, threads=threads)

@@ -45,12 +45,21 @@ _BEAM = Beam()
 _QUESTIONS_PER_BATCH = 32
 
 
-def load(model: str | os.PathLike[str] | None = None, *, threads: int | None = None) -> "Reasoner":
+def load(
+    model: str | os.PathLike[str] | None = None,
+    *,
+    threads: int | None = None,
+    prompt: str | None = None,
+) -> "Reasoner":
     """Load the bundled model, or the one in a folder or on the Hugging Face hub.
 
-    `threads` defaults to the cores that this process may use, up to four.
+    Args:
+        model: One of ifthen's, or a COMET checkpoint as transformers saves it.
+        threads: Default: the cores that this process may use, up to four.
+        prompt: What a COMET checkpoint was trained on, such as " {event}{relation}[GEN]".
+            Default: the one that its tokenizer points to.
     """
-    return Reasoner(load_model(model, threads=threads), threads=threads)
+    return Reasoner(load_model(model, threads=threads, prompt=prompt), threads=threads)
 
 
 class Reasoner:

@@ -44,7 +44,7 @@ ARCHITECTURES = {
         SYSTEMS, Architecture(learner=_GRU, epochs=20, patience=2, takes=("base", "vectors"))
     ),
     **dict.fromkeys(BASELINES, Architecture()),
-    "seq2seq": Architecture(learner=_SEQ2SEQ, epochs=3, patience=1, takes=("base",)),
+    "seq2seq": Architecture(learner=_SEQ2SEQ, epochs=3, patience=1, takes=("base", "prompt")),
 }
 
 ADAPTATIONS = {
@@ -63,7 +63,7 @@ ADAPTATIONS = {
     ),
     "gru": Architecture(learner=_GRU, epochs=10, patience=2),
     **dict.fromkeys(BASELINES, Architecture()),
-    "seq2seq": Architecture(learner=_SEQ2SEQ, epochs=3, patience=1),
+    "seq2seq": Architecture(learner=_SEQ2SEQ, epochs=3, patience=1, takes=("prompt",)),
 }
 """By the kind of the model that is adapted."""
 

@@ -21,6 +21,7 @@ class Request:
     exclude: tuple[Path, ...] = ()
     base: str | None = None
     vectors: Path | None = None
+    prompt: str | None = None
     name: str | None = None
     epochs: float | None = None
     patience: int | None = None

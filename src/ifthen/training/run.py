@@ -43,13 +43,13 @@ def _choose(request: Request) -> tuple[Architecture, Stored | None]:
         raise InputError("Pass either `arch=`, for a new model, or `origin=`, to adapt one.")
     if request.arch is not None:
         return find_architecture(request.arch), None
-    origin = open_model(request.origin)
+    origin = open_model(request.origin, request.prompt)
     return ADAPTATIONS[origin.manifest.kind], origin
 
 
 def _check_options(request: Request, architecture: Architecture) -> None:
     chosen = f"`arch=` {request.arch}" if request.arch else "`origin=`"
-    for option in ("base", "vectors", "contrast", "verdicts", "bits"):
+    for option in ("base", "vectors", "prompt", "contrast", "verdicts", "bits"):
         if getattr(request, option) not in (None, ()) and option not in architecture.takes:
             raise InputError(f"{chosen} has no use for `{option}=`.")
     if request.dev and request.hold_out:

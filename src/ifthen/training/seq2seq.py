@@ -1,8 +1,7 @@
-"""Fine-tuning a Hugging Face encoder-decoder as COMET is (Bosselut et al. 2019)."""
+"""Fine-tuning a Hugging Face generator as COMET is (Bosselut et al. 2019)."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -12,9 +11,11 @@ from torch import Tensor
 
 from ifthen.errors import InputError
 from ifthen.knowledge import NONE, Triple
-from ifthen.models.seq2seq.config import KIND, Seq2SeqConfig
-from ifthen.models.seq2seq.network import Seq2Seq
+from ifthen.models.seq2seq.config import KIND, Seq2SeqConfig, prompt_of
+from ifthen.models.seq2seq.prompts import PLAIN
+from ifthen.models.seq2seq.shapes import load_network
 from ifthen.text.tails import clean_tail
+from ifthen.training.checkpoint import read_recipe
 from ifthen.training.compact.examples import restore_none_counts
 from ifthen.training.setup import Setup
 
@@ -38,7 +39,8 @@ class Seq2SeqLearner:
         request, data, origin = setup.request, setup.data, setup.origin
         self.relations = setup.relations
         self.base = None if origin else request.base or DEFAULT_BASE
-        self._net = Seq2Seq(origin.folder if origin else str(self.base), self.relations)
+        source = origin.folder if origin else str(self.base)
+        self._net = load_network(source, self.relations, _prompt(setup))
         self.network = self._net.network
         is_t5 = "t5" in self.network.config.model_type
         self._learning_rate = request.learning_rate or (_T5_RATE if is_t5 else _OTHER_RATE)
@@ -56,6 +58,7 @@ class Seq2SeqLearner:
         self._config = Seq2SeqConfig(
             length=max(old.length, *(len(self._pieces[triple.tail]) for triple in self._train)),
             says_none=old.says_none or any(triple.tail == NONE for triple in self._train),
+            prompt=self._net.template.text,
         )
 
     def parameter_groups(self) -> list[dict[str, Any]]:
@@ -81,10 +84,19 @@ class Seq2SeqLearner:
 
     def export(self, folder: Path) -> dict[str, Any]:
         self._net.save(folder)
-        return asdict(self._config)
+        return self._config.to_dict()
 
     def _by_length(self, triples: Batch) -> list[Batch]:
         return _cut(sorted(triples, key=lambda t: len(self._pieces[t.tail])), self._batch_size)
+
+
+def _prompt(setup: Setup) -> str | None:
+    """Return None where the base's tokenizer decides. Release 0.1 knew only the plain prompt."""
+    request = setup.request
+    if setup.origin:
+        return prompt_of(setup.origin.manifest)
+    begun = read_recipe(request.checkpoint) if request.resume else {}
+    return PLAIN if begun and "prompt" not in begun else request.prompt
 
 
 def _cleaned(triples: Iterable[Triple]) -> list[Triple]:

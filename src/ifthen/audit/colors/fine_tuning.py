@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from ifthen.audit.colors.mining import ColorSentence
+from ifthen.audit.language_models.base import Spelt
 from ifthen.audit.language_models.masked import Masked, MaskedModel
-from ifthen.audit.language_models.pretrained import Spelt
 from ifthen.audit.language_models.protocol import CannotProbeError
 from ifthen.audit.session import Options, Report
 from ifthen.training.checkpoint import Checkpoint

@@ -16,8 +16,7 @@ from transformers import (
     TopPLogitsWarper,
 )
 
-from ifthen.audit.language_models.loading import explain_failure
-from ifthen.audit.language_models.pretrained import Pretrained, Tokens, by_length
+from ifthen.audit.language_models.base import BaseModel, Tokens, by_length
 from ifthen.models.decoding import Beam, Decoding, Sample
 
 _DEFAULT_BEAMS = 5
@@ -28,7 +27,7 @@ _SENTENCE_END = re.compile("[.!?\n]")
 
 @torch.inference_mode()
 def generate(
-    model: Pretrained[Tokens],
+    model: BaseModel[Tokens],
     prompts: Sequence[Tokens],
     decoding: Decoding,
     *,
@@ -53,12 +52,12 @@ def generate(
     return [texts[prompt] for prompt in prompts]
 
 
-def _continue(model: Pretrained[Tokens], batch: Sequence[Tokens], decoding: Decoding) -> list[str]:
+def _continue(model: BaseModel[Tokens], batch: Sequence[Tokens], decoding: Decoding) -> list[str]:
     inputs = {k: v.to(model.source.device) for k, v in model.padded(batch, left=True).items()}
     if model.config.model_type == "xlnet":
         inputs["use_mems"] = False
     draws = [_SeededDraw(decoding, batch)] if isinstance(decoding, Sample) else []
-    with explain_failure(model.name, "run"):
+    with model.running():
         rows = model.network.generate(**inputs, logits_processor=LogitsProcessorList(draws))
     endings = set(model.network.generation_config.eos_token_id)
     texts = []
@@ -72,7 +71,7 @@ def _continue(model: Pretrained[Tokens], batch: Sequence[Tokens], decoding: Deco
     return texts
 
 
-def _endings(model: Pretrained[Tokens]) -> list[int]:
+def _endings(model: BaseModel[Tokens]) -> list[int]:
     vocabulary = model.tokenizer.get_vocab()
     endings = {token for text, token in vocabulary.items() if _ENDING_TOKEN.search(text)}
     special = set(model.tokenizer.all_special_ids)

@@ -10,9 +10,8 @@ from torch import Tensor
 from transformers import AutoModelForCausalLM
 
 from ifthen.audit.language_models import prefix_tree
+from ifthen.audit.language_models.base import BaseModel, Place, Source, Spelt, Tokens, by_length
 from ifthen.audit.language_models.generating import generate
-from ifthen.audit.language_models.loading import Source
-from ifthen.audit.language_models.pretrained import Place, Pretrained, Spelt, Tokens, by_length
 from ifthen.audit.language_models.protocol import CannotProbeError, Kind, SentenceScore
 from ifthen.errors import ModelError
 from ifthen.models.decoding import Decoding
@@ -31,7 +30,7 @@ _XLNET_PREAMBLE = (
 )
 
 
-class LeftToRightModel(Pretrained[Tokens]):
+class LeftToRightModel(BaseModel[Tokens]):
     """A query is the tokens so far. Every text follows `start`, so that all of it is scored."""
 
     auto_class = AutoModelForCausalLM

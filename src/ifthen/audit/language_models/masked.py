@@ -7,8 +7,7 @@ from typing import Any, NoReturn
 from torch import Tensor
 from transformers import AutoModelForMaskedLM
 
-from ifthen.audit.language_models.loading import Source
-from ifthen.audit.language_models.pretrained import Pretrained, Spelt, Tokens, by_length
+from ifthen.audit.language_models.base import BaseModel, Source, Spelt, Tokens, by_length
 from ifthen.audit.language_models.protocol import CannotProbeError, Kind, only_fills
 from ifthen.errors import ModelError
 from ifthen.models.decoding import Decoding
@@ -19,7 +18,7 @@ _TOKENS_IN_BATCH = 2_048
 _RESERVED_POSITIONS = 2  # RoBERTa counts positions from 2
 
 
-class MaskedModel(Pretrained[Masked]):
+class MaskedModel(BaseModel[Masked]):
     """A word of several tokens gets as many masks, which are uncovered from the left."""
 
     auto_class = AutoModelForMaskedLM

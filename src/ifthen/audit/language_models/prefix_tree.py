@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from ifthen.audit.language_models.pretrained import Place, Tokens
+from ifthen.audit.language_models.base import Place, Tokens
 
 
 def prefixes(tokens: Tokens) -> Iterator[Tokens]:

@@ -32,6 +32,7 @@ def chain(
     people: options.People = None,
     unfiltered: options.Unfiltered = False,
     model: options.ModelName = None,
+    prompt: options.Prompt = None,
     as_json: options.Json = False,
     as_dot: Annotated[bool, typer.Option("--dot", help="Print a Graphviz graph.")] = False,
     threads: options.Threads = None,
@@ -39,7 +40,7 @@ def chain(
     """Follow a sentence's causes backward and its effects forward, or find a path to another."""
     if as_json and as_dot:
         raise InputError("Give either --json or --dot.")
-    found = ifthen.load(model, threads=threads).chain(
+    found = ifthen.load(model, threads=threads, prompt=prompt).chain(
         text,
         relations=relations,
         depth=depth,

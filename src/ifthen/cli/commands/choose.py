@@ -42,6 +42,7 @@ def choose(
         bool, typer.Option("--explain", help="Show the triples behind each score.")
     ] = False,
     model: options.ModelName = None,
+    prompt: options.Prompt = None,
     as_json: options.Json = False,
     encoding: file_runs.Encoding = None,
     threads: options.Threads = None,
@@ -54,10 +55,10 @@ def choose(
             {"--split": split, "--encoding": encoding, "--first-label": first_label},
             needed="--input",
         )
-        reasoner = ifthen.load(model, threads=threads)
+        reasoner = ifthen.load(model, threads=threads, prompt=prompt)
         decisions = Decisions(reasoner.name, (reasoner.choose(context, question, choices),))
     elif source is not None and context is None:
-        reasoner = ifthen.load(model, threads=threads)
+        reasoner = ifthen.load(model, threads=threads, prompt=prompt)
         with progress("Choosing") as report:
             decisions = reasoner.choose_file(
                 source, split=split, encoding=encoding, first_label=first_label, report=report

@@ -32,6 +32,7 @@ def evaluate(
             help="A model folder or hub name; repeat it to compare. Default: the bundled model.",
         ),
     ] = None,
+    prompt: options.Prompt = None,
     prediction_files: Annotated[
         list[str] | None,
         typer.Option(
@@ -83,7 +84,7 @@ def evaluate(
     if train:
         systems.append(evaluation.evaluate(gold, train.event_blind(gold), train=train))
     if models or not given:
-        generated = run_models(models or [None], gold, raw=raw, threads=threads)
+        generated = run_models(models or [None], gold, raw=raw, threads=threads, prompt=prompt)
         systems[:0] = [evaluation.evaluate(gold, made, train=train) for made in generated]
     _show(systems, as_json=as_json)
 
@@ -100,12 +101,17 @@ def gold_triples(paths: Sequence[Path], split: str | None) -> Iterator[Triple]:
 
 
 def run_models(
-    names: Sequence[str | None], gold: "Gold", *, raw: bool, threads: int | None
+    names: Sequence[str | None],
+    gold: "Gold",
+    *,
+    raw: bool,
+    threads: int | None,
+    prompt: str | None = None,
 ) -> list["Predictions"]:
     from ifthen import load
     from ifthen.evaluation.generation import check_relations, predict
 
-    reasoners = [load(name, threads=threads) for name in names]
+    reasoners = [load(name, threads=threads, prompt=prompt) for name in names]
     for reasoner in reasoners:
         check_relations(reasoner, gold)
     generated = []

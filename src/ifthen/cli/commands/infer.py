@@ -31,6 +31,7 @@ def infer(
     relations: options.Relations = None,
     k: Annotated[int, typer.Option("-k", help="The most tails for each relation.")] = 5,
     model: options.ModelName = None,
+    prompt: options.Prompt = None,
     about: options.About = None,
     context: options.Context = None,
     people: options.People = None,
@@ -95,7 +96,7 @@ def infer(
         file_runs.refuse_without_input(columns | how)
         if text and " " not in text and os.path.isfile(text):  # noqa: PTH113 (Path may raise)
             say(f"warning: {text} is read as a sentence. To answer the file's rows, pass --input.")
-        reasoner = ifthen.load(model, threads=threads)
+        reasoner = ifthen.load(model, threads=threads, prompt=prompt)
         inference = reasoner.infer(text or "", **asked)
         similar = None
         if evidence:
@@ -113,7 +114,7 @@ def infer(
 
     from ifthen.reasoning.bulk import Run, infer_file
 
-    reasoner = ifthen.load(model, threads=threads)
+    reasoner = ifthen.load(model, threads=threads, prompt=prompt)
     if evidence:
         asked["evidence"] = _open_evidence(reasoner, graph, output)
     with progress("Inferring") as report:

@@ -19,6 +19,7 @@ def score(
     relation: Annotated[str | None, typer.Argument(help="Such as xIntent.")] = None,
     tails: Annotated[list[str] | None, typer.Argument(help='Such as "to be polite".')] = None,
     model: options.ModelName = None,
+    prompt: options.Prompt = None,
     about: options.About = None,
     context: options.Context = None,
     people: options.People = None,
@@ -48,7 +49,7 @@ def score(
     columns: dict[str, Any] = {"about_column": about_column, "context_column": context_column}
     if source is None and text is not None and relation is not None and tails:
         file_runs.refuse_without_input(columns | how)
-        reasoner = ifthen.load(model, threads=threads)
+        reasoner = ifthen.load(model, threads=threads, prompt=prompt)
         scores = reasoner.score_many(
             [Triple(text, relation, tail) for tail in tails], people=people, **asked
         )
@@ -63,7 +64,7 @@ def score(
     from ifthen.reasoning.bulk import Run, score_file
 
     file_runs.refuse_unused({"--people": people}, needed="a single text")
-    reasoner = ifthen.load(model, threads=threads)
+    reasoner = ifthen.load(model, threads=threads, prompt=prompt)
     with progress("Scoring") as report:
         run = Run(as_list=as_json, threads=threads, report=report, **how)
         summary = score_file(reasoner, source, output, run=run, **(asked | columns))

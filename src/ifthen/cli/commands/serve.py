@@ -26,6 +26,7 @@ def serve(
         Path | None, typer.Option(help="A graph to search, and to show beside the model.")
     ] = None,
     model: options.ModelName = None,
+    prompt: options.Prompt = None,
     token: Annotated[
         str | None,
         typer.Option(envvar="IFTHEN_TOKEN", help="A secret that clients must send as a bearer."),
@@ -69,7 +70,7 @@ def serve(
         stored.relations()  # What is not a graph is refused now, and not at the first search.
 
     with listen(host, port) as listener:
-        reasoner = ifthen.load(model, threads=threads)
+        reasoner = ifthen.load(model, threads=threads, prompt=prompt)
         reasoner.infer("Alex thanked Taylor.")  # loads the word lists, so that no client waits
         site = create_app(reasoner, graph=stored, access=access, workers=workers, queue=queue)
         _log_to_stderr(logging.WARNING if quiet else logging.INFO)

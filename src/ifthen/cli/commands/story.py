@@ -28,6 +28,7 @@ def story(
     ] = None,
     unfiltered: options.Unfiltered = False,
     model: options.ModelName = None,
+    prompt: options.Prompt = None,
     as_json: options.Json = False,
     encoding: file_runs.Encoding = None,
     threads: options.Threads = None,
@@ -39,7 +40,7 @@ def story(
     if " " in file and not os.path.lexists(file):
         raise InputError(f"There is no file {file[:60]!r}. Give a story as a file, or - for stdin.")
     text = read_text(file, limit=MAX_STORY_LENGTH, encoding=encoding)
-    reasoner = ifthen.load(model, threads=threads)
+    reasoner = ifthen.load(model, threads=threads, prompt=prompt)
     with progress("Reading") as report:
         told = reasoner.story(
             text, k=k, people=_corrections(people), unfiltered=unfiltered, report=report

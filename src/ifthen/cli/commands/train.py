@@ -57,6 +57,7 @@ def train(
     vectors: Annotated[
         Path | None, typer.Option(help="Word vectors for a GRU system, such as GloVe's file.")
     ] = None,
+    prompt: options.Prompt = None,
     name: Annotated[str | None, typer.Option(help="Default: the folder's name.")] = None,
     epochs: Annotated[
         float | None, typer.Option(min=0.001, max=10_000, help="Passes over the data, at most.")
@@ -107,6 +108,7 @@ def train(
         exclude=tuple(exclude or ()),
         base=base,
         vectors=vectors,
+        prompt=prompt,
         name=name,
         epochs=epochs,
         patience=patience,

@@ -13,7 +13,7 @@ from transformers import AutoModel
 
 from ifthen.errors import ModelError
 from ifthen.models.devices import device_of
-from ifthen.models.pretrained import load_pretrained, save_pretrained
+from ifthen.models.pretrained import Pretrained, save_pretrained
 
 _WINDOW = 512
 _PIECES_PER_BATCH = 1_024
@@ -34,10 +34,11 @@ class FrozenTransformer(nn.Module):
 
     @classmethod
     def load(cls, name: str | Path) -> Self:
-        network, tokenizer = load_pretrained(name, AutoModel, "a text encoder")
+        files = Pretrained.find(name)
+        tokenizer = files.tokenizer()
         if not tokenizer.is_fast:
             raise ModelError(f"The tokenizer of {name} cannot tell which pieces make up a word.")
-        return cls(network, tokenizer)
+        return cls(files.network(AutoModel, tokenizer), tokenizer)
 
     def save(self, folder: Path) -> None:
         save_pretrained(self.network, self._tokenizer, folder)

@@ -1,1 +1,1 @@
-"""Hugging Face encoder-decoders that are prompted as COMET is."""
+"""Hugging Face encoder-decoders and left-to-right models that are prompted as COMET is."""

@@ -1,9 +1,8 @@
-"""An encoder-decoder as a `Model`, decoded by the same search as every other kind."""
+"""A prompted network as a `Model`, decoded by the same search as every other kind."""
 
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -11,12 +10,13 @@ import torch
 from ifthen.errors import InputError
 from ifthen.knowledge import NONE, Triple, find_relation, is_none
 from ifthen.models.decoding import Decoding
-from ifthen.models.devices import choose_device
+from ifthen.models.devices import choose_device, device_of
 from ifthen.models.folder import Manifest, damaged
 from ifthen.models.protocol import Generation
 from ifthen.models.search import END, Ints, NextWords
 from ifthen.models.seq2seq.config import Seq2SeqConfig
 from ifthen.models.seq2seq.network import Seq2Seq
+from ifthen.models.seq2seq.shapes import load_network
 from ifthen.models.stepwise import Prompt, decode, rows_per_prompt
 
 # Every row, and every scored piece, holds a score for the whole vocabulary.
@@ -36,7 +36,7 @@ class Seq2SeqModel:
             raise damaged(folder, "its manifest has settings that are not known") from error
         if threads:
             torch.set_num_threads(threads)
-        self._net = net = Seq2Seq(folder, manifest.relations)
+        self._net = net = load_network(folder, manifest.relations, self._config.prompt)
         net.network.to(choose_device("auto"))
         # The search takes word 0 for the end, so that piece and the real end change places.
         self._pieces = np.arange(net.network.get_output_embeddings().out_features)
@@ -104,24 +104,16 @@ class Seq2SeqModel:
 
 
 class _Stepper:
-    """The decoder with its cache. `pieces` gives the piece of each of the search's words."""
+    """The network as the search sees it. `pieces` gives the piece of each of the search's words."""
 
     def __init__(self, net: Seq2Seq, prompts: Sequence[Prompt], pieces: Ints) -> None:
         self._net = net
         self._pieces = pieces
-        self._states, self._mask = net.encode(prompts)
-        self._cache: Any = None
+        self._step = net.begin(prompts)
 
     def __call__(self, parents: Ints, words: Ints) -> NextWords:
-        rows = torch.from_numpy(parents).to(self._mask.device)
-        self._states, self._mask = self._states[rows], self._mask[rows]
-        if self._cache is None:
-            inputs = torch.tensor(self._net.opening).repeat(len(words), 1)
-        else:
-            inputs = torch.from_numpy(self._pieces[words, None])
-            self._cache.reorder_cache(rows)
-        inputs = inputs.to(rows.device)
-        logits, self._cache = self._net.run(self._states, self._mask, inputs, self._cache)
-        log_probs = logits[:, -1].log_softmax(1).cpu().numpy()
+        device = device_of(self._net.network)
+        rows, last = (torch.from_numpy(x).to(device) for x in (parents, self._pieces[words, None]))
+        log_probs = self._step(rows, last).log_softmax(1).cpu().numpy()
         log_probs[:, [END, self._net.end]] = log_probs[:, [self._net.end, END]]
         return NextWords(log_probs, log_probs[:, :0], (), lambda asking: ())

@@ -4,6 +4,8 @@ import gc
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -13,15 +15,25 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from transformers.activations import NewGELUActivation
 
-from ifthen.audit.language_models.loading import Source, explain_failure
 from ifthen.audit.language_models.protocol import Blank, Filled, Word
 from ifthen.errors import ModelError
+from ifthen.models.pretrained import Pretrained, explain_failure
 
 Tokens = tuple[int, ...]
 Place = tuple[int, int]  # a row of a batch, and a column
 Query = TypeVar("Query", bound=Hashable)  # all that decides one distribution over the vocabulary
 
 _LONGEST_WINDOW = 2_048
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Source:
+    """A model's files, and how to run it. `revision` is the hub's commit or a folder's checksum."""
+
+    files: Pretrained
+    revision: str
+    device: str
+    batch_size: int
 
 
 class Spelt(NamedTuple):
@@ -32,14 +44,14 @@ class Spelt(NamedTuple):
     right: Tokens
 
 
-class Pretrained(ABC, Generic[Query]):
+class BaseModel(ABC, Generic[Query]):
     """A Hugging Face model, in 32-bit floats whatever it was saved in."""
 
     auto_class: ClassVar[Any]
 
     def __init__(self, source: Source, config: Any, tokenizer: Any) -> None:
         self.source, self.config, self.tokenizer = source, config, tokenizer
-        self.name, self.revision = source.name, source.revision
+        self.name, self.revision = source.files.name, source.revision
         self.pad: int = tokenizer.pad_token_id or 0
         positions = getattr(config, "max_position_embeddings", None) or -1  # XLNet's is -1
         self.window: int = min(positions, _LONGEST_WINDOW) if positions > 0 else _LONGEST_WINDOW
@@ -55,27 +67,17 @@ class Pretrained(ABC, Generic[Query]):
     @cached_property
     @torch.inference_mode(False)  # or weights that a probe first asked for could not be fine-tuned
     def network(self) -> Any:
-        with explain_failure(self.name):
-            network, found = self.auto_class.from_pretrained(
-                self.source.path,
-                dtype=torch.float32,
-                output_loading_info=True,
-                **self.source.arguments,
-            )
-            network.to(self.source.device).eval()
-        if found["missing_keys"]:
-            raise ModelError(
-                f"{self.name} has no language-model head, or not all of its weights: "
-                f"{min(found['missing_keys'])} is missing, and would be random. "
-                "Name the language model that it was made from."
-            )
-        if len(self.tokenizer) > network.get_input_embeddings().weight.shape[0]:
-            raise ModelError(
-                f"The tokenizer of {self.name} has more tokens than its network. "
-                "Save the tokenizer that the model was trained with."
-            )
+        network = self.source.files.network(
+            self.auto_class, self.tokenizer, head="language-model head"
+        )
+        with explain_failure(self.name, remedy="Try another `device=`."):
+            network.to(self.source.device)
         _fuse_activations(network)
         return network
+
+    def running(self) -> AbstractContextManager[None]:
+        """Explain a failure of the network inside the block."""
+        return explain_failure(self.name, "run", "Try a smaller `batch_size=`.")
 
     def release(self) -> None:
         if self.__dict__.pop("network", None) is not None:
@@ -165,7 +167,7 @@ class Pretrained(ABC, Generic[Query]):
         }
         with (
             self.network.base_model.register_forward_hook(select),
-            explain_failure(self.name, "run"),
+            self.running(),
         ):
             logits: Tensor = self.network(**on_device).logits
         return logits[0] if selected else logits[rows, columns]
