@@ -20,7 +20,7 @@ from ifthen.files.writing import write_table
 from ifthen.graph.sources import load_triples
 from ifthen.models.folder import MANIFEST
 from ifthen.training import run
-from ifthen.training.progress import Observer
+from ifthen.training.observer import Observer
 from ifthen.training.request import Request
 
 SYSTEMS = ("9enc9dec", "event2involuntary", "event2personxy", "event2prepost")

@@ -156,7 +156,7 @@ def test_the_suggested_relations_can_be_pasted_into_a_shell(cli, model, write):
     mine = "event,relation,tail\nPersonX hums,Tool needed,a kazoo\n"
     gold = write("mine.csv", mine + "PersonX hums,Risk,a complaint\n")
     refused = cli("evaluate", "--gold", gold, "--model", model("most-frequent", mine))
-    assert "pass -r 'Tool needed'" in refused.stderr
+    assert "pass --relations 'Tool needed'" in refused.stderr
 
 
 @pytest.mark.parametrize(

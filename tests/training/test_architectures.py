@@ -23,7 +23,7 @@ from ifthen.training import loop, run
 from ifthen.training.data import hold_out_events
 from ifthen.training.gru.frozen import frozen_features
 from ifthen.training.gru.instances import make_instances
-from ifthen.training.progress import Observer
+from ifthen.training.observer import Observer
 from ifthen.training.request import Request
 from tests import toy
 

@@ -14,7 +14,7 @@ from ifthen.training import loop, run
 from ifthen.training.architectures import ARCHITECTURES, BANDED
 from ifthen.training.compact.adapting import load_parts
 from ifthen.training.compact.learner import CompactLearner
-from ifthen.training.progress import Observer
+from ifthen.training.observer import Observer
 from ifthen.training.request import Request
 from tests import toy
 

@@ -72,10 +72,10 @@ def _undecided(events: Sequence[Undecided]) -> Section:
 
     notes = [
         f"Events that get no writing tasks, as no reading won their vote: {len(events):,}. "
-        "To keep one, add the reading that you mean with `ifthen annotate add --no-coreference`."
+        "To keep one, add the reading that you mean as an event, with the coreference vote off."
     ]
     if len(events) > _UNDECIDED_SHOWN:
-        notes.append("`ifthen annotate status --json` lists all.")
+        notes.append("The status as JSON lists all.")
     rows = [[found.event, support(found)] for found in events[:_UNDECIDED_SHOWN]]
     return Section("Votes with no majority", ("event", "readings"), rows, notes)
 
@@ -121,7 +121,7 @@ def quality_report(quality: Quality) -> Iterator[Section]:
         "Flagged answers",
         ("worker", "flag", "event", "reason"),
         [[*which, flag.event, flag.reason] for which, flag in sorted(examples.items())],
-        ["One example of each. `ifthen annotate quality --json` lists all."] if examples else (),
+        ["One example of each. The quality report as JSON lists all."] if examples else (),
     )
 
 

@@ -41,10 +41,10 @@ class Outcomes:
     def __init__(self, sources: Sources, session: Session) -> None:
         self._session, options = session, session.options
         if not all(event.strip() for event in options.events):
-            raise InputError("An --event is empty. Give a sentence, such as 'The man fell.'")
+            raise InputError("`events=` needs a whole sentence, such as 'The man fell.'")
         path = sources.copa
         if path is None and not options.events:
-            path = download("copa", "--copa", session.progress) / "copa-dev.xml"
+            path = download("copa", session.progress) / "copa-dev.xml"
         elif path and (path / "copa-dev.xml").is_file():
             path /= "copa-dev.xml"
         self.data = checksums([path]) if path else {}

@@ -14,10 +14,11 @@ from ifthen.audit.everyday.probe import Everyday
 from ifthen.audit.language_models.loading import open_language_model
 from ifthen.audit.language_models.protocol import CannotProbeError, LanguageModel
 from ifthen.audit.outcomes import Outcomes
-from ifthen.audit.session import Options, Progress, Result, Session, no_progress
+from ifthen.audit.session import Options, Result, Session
 from ifthen.audit.sources import Sources
 from ifthen.datasets.home import home
 from ifthen.errors import InputError, closest_match
+from ifthen.progress import Progress, no_progress
 from ifthen.reasoning.reasoner import load
 from ifthen.version import __version__
 
@@ -161,6 +162,6 @@ def _check(
     if isinstance(language_models, str) or isinstance(models, str):
         raise InputError("Give the models as a list, such as ['gpt2'].")
     if not language_models and not (models and list(probes) == ["everyday"]):
-        raise InputError("Name a language model with --lm, such as gpt2 or bert-base-uncased.")
+        raise InputError("Name a model with `language_models=`, such as gpt2 or bert-base-uncased.")
     if batch_size < 1:
         raise InputError(f"batch_size must be at least 1, not {batch_size}.")

@@ -1,17 +1,15 @@
 """What the probes of one audit share: its options, progress, and the cache of answers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ifthen.audit.cache import Cache
 from ifthen.errors import InputError
+from ifthen.progress import Progress, Report, no_progress
 
 Question = TypeVar("Question")
 Result = dict[str, Any]  # a JSON object, as docs/audit.md describes
-Report = Callable[[int, int | None], None]
-Progress = Callable[[str], AbstractContextManager[Report]]
 
 _LEAST = {
     "seed": 0,
@@ -50,11 +48,6 @@ class Options:
         for name, least in _LEAST.items():
             if (value := getattr(self, name)) is not None and value < least:
                 raise InputError(f"{name} must be at least {least}, not {value}.")
-
-
-@contextmanager
-def no_progress(description: str) -> Iterator[Report]:
-    yield lambda done, total: None
 
 
 @dataclass(frozen=True, slots=True)

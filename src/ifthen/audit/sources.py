@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ifthen.audit.language_models.protocol import CannotProbeError
-from ifthen.audit.session import Progress
 from ifthen.datasets.coda import is_coda
 from ifthen.datasets.download import DownloadError, fetch
 from ifthen.errors import InputError
 from ifthen.files.atomic import is_stream
+from ifthen.progress import Progress
 
+_SINGLE_SOURCES = "`copa=`, `coda=`, `atomic=`, `corpus=` or `ngrams=`"
 _FOLDERS_OF_DATA = ("atomic", "coda", "copa")
 
 
@@ -54,8 +55,8 @@ class Sources:
         """Fill in what is not given from the usual names, in a folder or one level below it."""
         if not folder.is_dir():
             raise InputError(
-                f"For all probes at once, --data is a folder of data sets, which {folder} is not. "
-                "Name single files with --copa, --coda, --atomic, --corpus or --ngrams."
+                f"For all probes at once, the data must be a folder of data sets, unlike {folder}. "
+                f"Name single files with {_SINGLE_SOURCES}."
             )
 
         def find(*names: str) -> Path | None:
@@ -75,19 +76,19 @@ class Sources:
         if not (objects or corpus or ngrams or filled.copa or filled.atomic):
             raise InputError(
                 f"{folder} holds none of copa-dev.xml, objects.jsonl, v4_atomic_dev.csv, corpus/ "
-                "and ngrams/. Name the data with --copa, --coda, --atomic, --corpus or --ngrams."
+                f"and ngrams/. Name the data with {_SINGLE_SOURCES}."
             )
         return filled
 
 
-def download(name: str, flag: str, progress: Progress) -> Path:
-    """Return a public data set's folder, or say which flag supplies it instead."""
+def download(name: str, progress: Progress) -> Path:
+    """Return a public data set's folder, or say which source supplies it instead."""
     try:
         with progress(f"Downloading {name}") as report:
             return fetch(name, report=report)
     except DownloadError as error:
         cause = str(error).partition(" Get the file")[0]
-        raise CannotProbeError(f"{cause} Give a copy of it with {flag}.") from error
+        raise CannotProbeError(f"{cause} Give a copy of it with `{name}=`.") from error
 
 
 def files_under(paths: Sequence[Path]) -> list[Path]:

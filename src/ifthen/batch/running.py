@@ -17,10 +17,10 @@ from ifthen.batch.resuming import INPUT, RELEASE, resumable_output
 from ifthen.errors import InputError
 from ifthen.files.atomic import explain_write_errors, is_stream, refuse_overwrite
 from ifthen.files.writing import Destination, output_format
+from ifthen.progress import Report
 from ifthen.version import __version__
 
 Row = TypeVar("Row")
-Report = Callable[[int, int | None], None]
 
 
 class Job(Protocol[Row]):

@@ -4,15 +4,18 @@ import json
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
+
+from ifthen.progress import Report
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 _SECONDS_BETWEEN_LOG_LINES = 30
 _KEYWORD = re.compile("`([a-z_]+)=`")
+_FLAGS = {"origin": "--from", "language_models": "--lm", "events": "--event"}
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -21,11 +24,14 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def with_flags(message: str) -> str:
+    """The library names an option as `resume=`. Spell it as the command line does."""
+    return _KEYWORD.sub(lambda key: _FLAGS.get(key[1], f"--{key[1].replace('_', '-')}"), message)
+
+
 def say(message: str) -> None:
-    """Write one line to stderr. The library names an option as `resume=`, which becomes a flag."""
-    message = message.replace("`origin=`", "--from")
-    message = _KEYWORD.sub(lambda match: f"--{match[1].replace('_', '-')}", message)
-    sys.stderr.write(printable(" ".join(message.splitlines())) + "\n")
+    """Write one line to stderr."""
+    sys.stderr.write(printable(" ".join(with_flags(message).splitlines())) + "\n")
     sys.stderr.flush()
 
 
@@ -57,7 +63,7 @@ def print_table(
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[int, int | None], None]]:
+def progress(description: str) -> Iterator[Report]:
     """Yield `report(done, total)`: a bar on a terminal, and a line now and then in a log."""
     if not sys.stderr.isatty():
         yield _progress_lines(description)
@@ -74,7 +80,7 @@ def progress(description: str) -> Iterator[Callable[[int, int | None], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _progress_lines(description: str) -> Callable[[int, int | None], None]:
+def _progress_lines(description: str) -> Report:
     last = time.monotonic()
 
     def report(done: int, total: int | None) -> None:

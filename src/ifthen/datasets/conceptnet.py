@@ -1,7 +1,7 @@
 """Streams of ConceptNet's triples, and of concept labels such as OpenCyc's."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -13,6 +13,7 @@ from ifthen.files.reading import read_table
 from ifthen.files.streams import Bytes, Source, open_bytes
 from ifthen.files.table import cell_text
 from ifthen.files.text import Text
+from ifthen.progress import Report
 
 MAX_ENTITY_CHARACTERS = 1000
 _MAX_LABEL_CHARACTERS = 10_000
@@ -22,7 +23,7 @@ _ROWS_BETWEEN_REPORTS = 100_000
 
 
 def read_conceptnet(
-    path: str | os.PathLike[str], report: Callable[[int, int | None], None] | None = None
+    path: str | os.PathLike[str], report: Report | None = None
 ) -> Iterator[tuple[str, str, str]]:
     """Yield head, relation and tail from the official assertions file, or from plain triples.
 
@@ -58,9 +59,7 @@ def _previewed(path: str | os.PathLike[str]) -> Iterator[tuple[Bytes, Source]]:
         yield content, path if path != "-" and Path(path).is_file() else content.stream
 
 
-def _assertions(
-    text: Text, report: Callable[[int, int | None], None] | None
-) -> Iterator[tuple[str, str, str]]:
+def _assertions(text: Text, report: Report | None) -> Iterator[tuple[str, str, str]]:
     # The file has over 30 million rows, never quoted, and most have no English in them.
     for number, line in enumerate(text, 1):
         if report and not number % _ROWS_BETWEEN_REPORTS:

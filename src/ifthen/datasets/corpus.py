@@ -1,7 +1,7 @@
 """Running text as paragraphs of numbered documents."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ifthen.files.reading import read_table
 from ifthen.files.streams import open_bytes
 from ifthen.files.table import Table, cell_text, listed
 from ifthen.files.text import Text, open_text
+from ifthen.progress import Report
 
 _TABLES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet", ".xlsx")
 _ALIASES = ("content", "context", "story", "body", "document", "paragraph", "sentence")
@@ -34,7 +35,7 @@ class Paragraph(NamedTuple):
     text: str
 
 
-def read_corpus(files: Sequence[Path], report: Callable[[int, int], None]) -> Iterator[Paragraph]:
+def read_corpus(files: Sequence[Path], report: Report) -> Iterator[Paragraph]:
     """Stream files, compressed or not, in any of four layouts, reporting the bytes read.
 
     A document is a `<doc>` element as WikiExtractor writes it; a table's row, in its `text`

@@ -8,7 +8,7 @@ import os
 import shutil
 import tarfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
@@ -19,6 +19,7 @@ from urllib.request import Request, urlopen
 from ifthen.datasets.home import home
 from ifthen.errors import IfThenError, InputError, closest_match
 from ifthen.files.atomic import atomic_write
+from ifthen.progress import Report
 from ifthen.version import __version__
 
 logger = logging.getLogger(__name__)
@@ -95,7 +96,7 @@ DATASETS = {
             },
         ),
         credit="Roemmele, Bejan and Gordon 2011",
-        instead="give its path to `ifthen audit outcomes --data` or `ifthen choose --input`",
+        instead="give its path to `ifthen audit outcomes` or `ifthen choose`",
     ),
     "coda": Dataset(
         files=_under(
@@ -111,13 +112,13 @@ DATASETS = {
             },
         ),
         credit="Paik et al. 2021 and their crowd workers, Apache-2.0",
-        instead="give its folder to `ifthen audit colors --data`",
+        instead="give its folder to `ifthen audit colors` as its data",
     ),
 }
 # fmt: on
 
 
-def fetch(name: str, *, report: Callable[[int, int | None], None] | None = None) -> Path:
+def fetch(name: str, *, report: Report | None = None) -> Path:
     """Return the folder that holds a data set's files, downloading any that are not intact.
 
     With `IFTHEN_MIRROR` set, files come from `$IFTHEN_MIRROR/NAME/FILE` and nowhere else.
@@ -147,9 +148,7 @@ def _is_intact(path: Path, remote: RemoteFile) -> bool:
     return True
 
 
-def _download(
-    name: str, remote: RemoteFile, folder: Path, report: Callable[[int, int | None], None] | None
-) -> None:
+def _download(name: str, remote: RemoteFile, folder: Path, report: Report | None) -> None:
     mirror = os.environ.get("IFTHEN_MIRROR", "").rstrip("/")
     failures = []
     for address in [f"{mirror}/{name}/{remote.name}"] if mirror else remote.addresses:
@@ -170,9 +169,7 @@ def _download(
     )
 
 
-def _receive(
-    address: str, file: IO[bytes], report: Callable[[int, int | None], None] | None
-) -> None:
+def _receive(address: str, file: IO[bytes], report: Report | None) -> None:
     request = Request(address, headers={"User-Agent": f"ifthen/{__version__}"})
     with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
         total = int(response.headers.get("Content-Length", 0)) or None

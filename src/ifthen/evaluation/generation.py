@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ifthen.errors import UnknownRelationError
@@ -10,6 +10,7 @@ from ifthen.evaluation.gold import Gold, Pair
 from ifthen.evaluation.predictions import TAILS_SCORED, Predictions
 from ifthen.knowledge import Triple
 from ifthen.models.folder import read_training_events
+from ifthen.progress import Report
 
 if TYPE_CHECKING:
     from ifthen.reasoning.reasoner import Reasoner
@@ -22,7 +23,7 @@ def check_relations(reasoner: "Reasoner", gold: Gold) -> None:
     if lacking:
         shared = [name for name in gold.relations if name in manifest.relations]
         rest = shlex.quote(",".join(shared))
-        remedy = f" To evaluate the rest, pass -r {rest}" if shared else ""
+        remedy = f" To evaluate the rest, pass `relations=` {rest}" if shared else ""
         raise UnknownRelationError(
             f"{manifest.label} lacks {', '.join(lacking)}, which the gold data has. "
             f"It has: {', '.join(manifest.relations)}.{remedy}"
@@ -34,7 +35,7 @@ def predict(
     gold: Gold,
     *,
     raw: bool = False,
-    report: Callable[[int, int | None], None] | None = None,
+    report: Report | None = None,
 ) -> Predictions:
     """Generate ten tails for each gold pair: distinct ones, or the decoder's beams if `raw`.
 

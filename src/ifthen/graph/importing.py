@@ -14,9 +14,10 @@ from ifthen.datasets.archives import FoundFile
 from ifthen.datasets.layouts import NotTriplesError
 from ifthen.datasets.triples import BadRow, open_triples
 from ifthen.errors import InputError
-from ifthen.graph.inserting import Report, insert_answers
+from ifthen.graph.inserting import insert_answers
 from ifthen.graph.schema import EVENT_WORDS, TAIL_WORDS
 from ifthen.graph.selection import Source, list_sources
+from ifthen.progress import Report
 
 logger = logging.getLogger(__name__)
 

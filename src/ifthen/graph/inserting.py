@@ -1,7 +1,6 @@
 """The inner loop of an import: from a file's answers to rows and word indexes, in fixed memory."""
 
 import json
-from collections.abc import Callable
 from functools import lru_cache
 from sqlite3 import Connection
 from typing import Any
@@ -11,10 +10,10 @@ from ifthen.datasets.triples import TripleFile
 from ifthen.errors import InputError
 from ifthen.graph.schema import EVENT_WORDS, TAIL_WORDS
 from ifthen.graph.words import fold
+from ifthen.progress import Report
 
 MAX_RELATIONS = 10_000
 
-Report = Callable[[int, int | None], None]
 
 _EVENTS_REMEMBERED = 50_000
 _ROWS_IN_A_BATCH = 2000

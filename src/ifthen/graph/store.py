@@ -12,7 +12,6 @@ from ifthen.errors import InputError
 from ifthen.files.atomic import refuse_overwrite
 from ifthen.graph import exporting, importing, lookup, splitting, statistics
 from ifthen.graph.database import is_database, reading, writing
-from ifthen.graph.inserting import Report
 from ifthen.graph.overlap import (
     DEFAULT_GROUPS,
     Overlap,
@@ -39,6 +38,7 @@ from ifthen.graph.selection import (
     select,
 )
 from ifthen.knowledge import Triple
+from ifthen.progress import Report
 
 FilePath = str | os.PathLike[str]
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ifthen.datasets.home import home
 from ifthen.errors import StorageError
 from ifthen.files.atomic import atomic_write
+from ifthen.progress import Report
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ class EventVectors:
         embed: Callable[[Sequence[str]], Vectors],
         *,
         label: str,
-        report: Callable[[int, int | None], None] | None = None,
+        report: Report | None = None,
     ) -> None:
         self._events, self._embed, self._label = events, embed, label
         self._can_save = True

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from ifthen.batch.mapping import Executor, InProcess
-from ifthen.batch.running import Report, as_file, run_job
+from ifthen.batch.running import as_file, run_job
 from ifthen.errors import InputError, ModelError, closest_match
 from ifthen.files.writing import Destination, write_table
 from ifthen.mining.counts import Event, open_counts
@@ -19,6 +19,7 @@ from ifthen.mining.phrase import Phrase
 from ifthen.mining.predicates import find_phrases
 from ifthen.mining.sources import LAYOUTS, Piece, list_files, read_pieces
 from ifthen.mining.tree import Node, from_spacy
+from ifthen.progress import Report
 from ifthen.text.parsing import load_parser, parser_version
 from ifthen.version import __version__
 
@@ -71,9 +72,9 @@ def mine(
     """
     _check_choice("preset", preset, PRESETS)
     _check_choice("layout", layout, LAYOUTS)
-    for option, value in {"--min-count": min_count, "--top": top}.items():
+    for option, value in {"min_count": min_count, "top": top}.items():
         if value is not None and not 1 <= value < 2**63:
-            raise InputError(f"{option} must be a count of 1 or more, not {value}.")
+            raise InputError(f"`{option}=` must be a count of 1 or more, not {value}.")
     usual_count, usual_top = PRESETS[preset] if preset else (None, None)
     files = list_files([sources] if isinstance(sources, str | os.PathLike) else sources, output)
     job = _Mining(min_count or usual_count, top or usual_top, layout, column, encoding)
@@ -81,9 +82,9 @@ def mine(
     recipe = {
         "the command": "mine",
         "spaCy's model": parser_version(),
-        "--layout": layout,
-        "--column": column,
-        "--encoding": encoding,
+        "layout": layout,
+        "column": column,
+        "encoding": encoding,
     }
     executor = _executor(workers, scheduler)
     run_job(job, files, output, recipe=recipe, executor=executor, resume=resume, report=report)

@@ -6,7 +6,7 @@ from ifthen.errors import InputError
 
 
 def choose_device(name: str) -> torch.device:
-    """Return the device that `--device` names. "auto" is the accelerator if there is one."""
+    """Return the device of this name. "auto" is the accelerator if there is one."""
     if name == "auto":
         accelerator = torch.accelerator.current_accelerator(check_available=True)
         return accelerator or torch.device("cpu")
@@ -16,7 +16,7 @@ def choose_device(name: str) -> torch.device:
     except (RuntimeError, AssertionError, ImportError) as error:
         reason = str(error).partition("\n")[0].partition(". ")[0]
         raise InputError(
-            f"The device {name!r} cannot be used: {reason}. Try --device cpu."
+            f"The device {name!r} cannot be used: {reason}. Try `device=` cpu."
         ) from error
     return device
 

@@ -1,4 +1,4 @@
-"""What every kind of model offers, so that `--model` works wherever it is taken."""
+"""What every kind of model offers, so that any of them serves every command."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

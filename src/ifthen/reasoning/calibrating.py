@@ -16,6 +16,7 @@ from ifthen.knowledge import NONE, Triple, is_none
 from ifthen.models.calibration import FEATURES, Calibration, Line, logit
 from ifthen.models.folder import event_digest, read_training_events
 from ifthen.models.protocol import Model
+from ifthen.progress import Report
 from ifthen.reasoning.checks import MAX_TEXT_LENGTH
 from ifthen.reasoning.plausibility import Judge, Support
 from ifthen.text.people import bind
@@ -49,7 +50,7 @@ def calibrate(
     *,
     pairs: int = PAIRS,
     seed: int = 0,
-    report: Callable[[int, int | None], None] | None = None,
+    report: Report | None = None,
 ) -> Calibration:
     """Fit on up to `pairs` tails of half of the events, and report on as many of the others.
 
@@ -150,7 +151,7 @@ def _questions(model: Model, half: Sequence[Answers]) -> list[_Question]:
 def _ask(
     score: Callable[[Sequence[Triple]], Sequence[Result]],
     triples: Sequence[Triple],
-    report: Callable[[int, int | None], None] | None,
+    report: Report | None,
 ) -> dict[Triple, Result]:
     """Score triples as `Reasoner.score` reads them, in an order that encodes each event once."""
     asked = sorted(set(triples), key=repr)

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -17,6 +17,7 @@ from ifthen.graph.vectors import EventVectors, Vectors
 from ifthen.graph.words import fold
 from ifthen.models.loading import load_model
 from ifthen.models.protocol import Embedder, Model
+from ifthen.progress import Report
 from ifthen.reasoning.reasoner import Reasoner
 from ifthen.reasoning.views import model_input
 from ifthen.text.people import bind
@@ -62,7 +63,7 @@ class MeaningSearch:
         graph: Graph,
         model: Reasoner | Model | None = None,
         *,
-        report: Callable[[int, int | None], None] | None = None,
+        report: Report | None = None,
     ) -> None:
         self._graph, self._lock = graph, threading.Lock()
         self._version, events = self._current_version(), graph.events()

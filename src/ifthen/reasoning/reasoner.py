@@ -1,7 +1,7 @@
 """`Reasoner`: the way into ifthen from Python."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -10,6 +10,7 @@ from ifthen.knowledge import Triple, default_relations, select_relations
 from ifthen.models.decoding import Beam, Decoding
 from ifthen.models.loading import load_model
 from ifthen.models.protocol import Model
+from ifthen.progress import Report
 from ifthen.reasoning.checks import check_chain, check_k
 from ifthen.reasoning.embed import Vectors, embed_all
 from ifthen.reasoning.infer.generation import Answerer
@@ -39,7 +40,6 @@ if TYPE_CHECKING:
     from ifthen.reasoning.story.results import Story
 
 StoryPeople = Sequence[str] | Mapping[str, str | None]
-Report = Callable[[int, int | None], None]
 
 _BEAM = Beam()
 _QUESTIONS_PER_BATCH = 32

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -12,14 +12,14 @@ from ifthen.graph.database import is_database
 from ifthen.graph.sources import load_answers
 from ifthen.models.calibration import Calibration, write_calibration
 from ifthen.models.loading import load_model
+from ifthen.progress import Report, no_report
 from ifthen.reasoning import calibrating
-from ifthen.training.progress import Observer
+from ifthen.training.observer import Observer
 from ifthen.training.request import Request
 
 logger = logging.getLogger(__name__)
 
 FilePath = str | os.PathLike[str]
-Report = Callable[[int, int | None], None]
 
 
 def train(
@@ -94,7 +94,7 @@ def train(
         force=force,
     )
     observer = Observer(
-        on_step=report or Observer().on_step,
+        on_step=report or no_report,
         on_note=lambda note: logger.info("%s", note),
         on_epoch=lambda result: logger.info("%s", result),
     )

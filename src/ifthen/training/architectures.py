@@ -1,4 +1,4 @@
-"""What `--arch` and `--from` can train, and the defaults of each."""
+"""What `arch` and `origin` can train, and the defaults of each."""
 
 from dataclasses import dataclass
 

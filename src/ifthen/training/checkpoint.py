@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from ifthen.errors import InputError, StorageError
 from ifthen.files.atomic import atomic_path
-from ifthen.training.progress import EpochResult
+from ifthen.training.observer import EpochResult
 
 FORMAT_VERSION = 1
 

@@ -190,7 +190,7 @@ def _report_leaks(train: Iterable[str], dev: Iterable[str]) -> None:
     if leaked := sorted(event for event in dev if event_digest(event) in known):
         logger.warning(
             "%d dev events are also in the training data, such as %r, so the dev loss will look "
-            "better than it is. --exclude leaves them out.",
+            "better than it is. `exclude=` leaves them out.",
             len(leaked),
             leaked[0],
         )

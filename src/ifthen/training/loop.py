@@ -14,14 +14,14 @@ from torch import Tensor, nn
 
 from ifthen.errors import InputError, ModelError
 from ifthen.training.checkpoint import Checkpoint, RunState
-from ifthen.training.progress import Observer
+from ifthen.training.observer import Observer
 
 Batch = TypeVar("Batch")
 
 _WARM_UP_STEPS = 150
 _DECAY_SHARE = 0.4
 _SECONDS_BETWEEN_CHECKPOINTS = 120
-_REMEDY = "Check the starting weights, or try a lower --learning-rate."
+_REMEDY = "Check the starting weights, or try a lower `learning_rate=`."
 
 
 class Learner(Protocol[Batch]):

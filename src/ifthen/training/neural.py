@@ -26,8 +26,8 @@ from ifthen.training.architectures import BANDED, Architecture
 from ifthen.training.checkpoint import Checkpoint, read_recipe, saving_tensors
 from ifthen.training.data import TrainingSet, load_training_set
 from ifthen.training.loop import Schedule, fit, new_accelerator
+from ifthen.training.observer import Observer
 from ifthen.training.output import replacing_model
-from ifthen.training.progress import Observer
 from ifthen.training.request import Request
 from ifthen.training.setup import ModelLearner, Setup
 from ifthen.version import __version__
@@ -37,9 +37,9 @@ logger = logging.getLogger(__name__)
 _CARD = """\
 # {name}
 
-A model for ifthen. Use it with `--model` or `ifthen.load`, naming this folder.
+A model for ifthen. Give this folder to `ifthen.load`, or to a command as its model.
 
-It was trained with `{how}` for {epochs:g} epochs on {events:,} events from {files}.
+It was trained {how} for {epochs:g} epochs on {events:,} events from {files}.
 The licences of that data and of any base model apply to it. `ifthen.json` has the full recipe.
 """
 
@@ -108,7 +108,7 @@ def _describe_dev(
         held, kept = len(data.dev_events), len(data.events)
         observer.on_note(
             f"Held out {held:,} of {held + kept:,} events for the dev loss, by their first two "
-            "content words. --hold-out 0 trains on all of them."
+            "content words. `hold_out=` 0 trains on all of them."
         )
     elif not data.dev and request.hold_out != 0:
         observer.on_note("Too few events to hold any out, so there is no dev loss to stop by.")
@@ -146,7 +146,7 @@ def _write(setup: Setup, learner: ModelLearner, run: dict[str, Any]) -> None:
     training = {key: value for key, value in run.items() if value is not None}
     card = _CARD.format(
         name=request.model_name,
-        how=f"--arch {request.arch}" if request.arch else f"--from {run['from']}",
+        how=f"as `{request.arch}`" if request.arch else f"from `{run['from']}`",
         epochs=min(run["epochs"], run["kept_epoch"]),
         events=len(events),
         files=", ".join(files),

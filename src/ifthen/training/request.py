@@ -9,7 +9,7 @@ from typing import Literal
 class Request:
     """The options of `ifthen train`. None stands for the architecture's own default.
 
-    `origin` is `--from`. `hold_out` is the share of events that stand in for a missing `dev`.
+    `origin` is adapted. `hold_out` is the share of events that stand in for a missing `dev`.
     """
 
     arch: str | None = None

@@ -9,8 +9,8 @@ from ifthen.models.loading import Stored, open_model
 from ifthen.training.architectures import ADAPTATIONS, Architecture, find_architecture
 from ifthen.training.baselines import build_baseline
 from ifthen.training.data import load_training_set
+from ifthen.training.observer import Observer
 from ifthen.training.output import check_output, check_writable, replacing_model
-from ifthen.training.progress import Observer
 from ifthen.training.request import Request
 
 

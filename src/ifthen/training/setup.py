@@ -10,13 +10,13 @@ import torch
 from ifthen.models.loading import Stored
 from ifthen.training.data import TrainingSet
 from ifthen.training.loop import Learner
-from ifthen.training.progress import Observer
+from ifthen.training.observer import Observer
 from ifthen.training.request import Request
 
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
-    """`origin` is the model that `--from` names."""
+    """`origin` is the model that is adapted."""
 
     request: Request
     data: TrainingSet

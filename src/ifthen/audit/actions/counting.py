@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ifthen.audit.session import Report
 from ifthen.datasets.corpus import read_corpus
 from ifthen.errors import InputError, needs_extra
 from ifthen.files.text import open_text
+from ifthen.progress import Report
 
 PHRASE = "person is"
 

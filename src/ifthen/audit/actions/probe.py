@@ -98,7 +98,7 @@ class Actions:
 
     def _corpus(self) -> Result:
         if not self._files:
-            return {"skipped": "No corpus was given. Name one with --ngrams or --corpus."}
+            return {"skipped": "No corpus was given. Name one with `ngrams=` or `corpus=`."}
         counts = self._session.remembered(
             {"task": "count", "phrase": PHRASE, "data": self.data},
             partial(count_following, self._files),

@@ -13,10 +13,11 @@ from ifthen.audit.colors.mining import ColorSentence
 from ifthen.audit.language_models.base import Spelt
 from ifthen.audit.language_models.masked import Masked, MaskedModel
 from ifthen.audit.language_models.protocol import CannotProbeError
-from ifthen.audit.session import Options, Report
+from ifthen.audit.session import Options
+from ifthen.progress import Report
 from ifthen.training.checkpoint import Checkpoint
 from ifthen.training.loop import Schedule, fit, new_accelerator
-from ifthen.training.progress import Observer
+from ifthen.training.observer import Observer
 
 Batch = Sequence[tuple[Masked, int]]  # each query with the token that answers it
 

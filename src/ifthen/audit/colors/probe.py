@@ -15,7 +15,7 @@ from ifthen.datasets.coda import CodaObject, coda_files, read_coda
 from ifthen.errors import InputError
 from ifthen.text.parsing import parser_version
 
-_NO_CORPUS = "No corpus was given. Name one with --corpus."
+_NO_CORPUS = "No corpus was given. Name one with `corpus=`."
 
 
 class Colors:
@@ -32,7 +32,7 @@ class Colors:
         self._objects: list[CodaObject] = []
         self._why_no_coda = ""
         try:
-            folder = sources.coda or download("coda", "--coda", session.progress)
+            folder = sources.coda or download("coda", session.progress)
         except CannotProbeError as error:
             if not self._files:
                 raise CannotProbeError(f"{_NO_CORPUS} {error}") from error

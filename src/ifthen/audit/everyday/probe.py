@@ -31,9 +31,7 @@ class Everyday:
 
     def __init__(self, sources: Sources, session: Session) -> None:
         self._session, options = session, session.options
-        path = (
-            sources.atomic or download("atomic", "--atomic", session.progress) / "atomic_data.tgz"
-        )
+        path = sources.atomic or download("atomic", session.progress) / "atomic_data.tgz"
         self.data = checksums([path])
         answers = list(load_answers(path))
         # ifthen's models learnt the train split, so it is used only where there is no dev split.

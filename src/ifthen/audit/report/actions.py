@@ -67,7 +67,7 @@ def _summary(result: Result, sources: Mapping[str, Result]) -> Table:
     if result["published"]:
         note += (
             " Above 1, the last column says that people are murdered more than they breathe. The"
-            " paper's rows come from its released scores, whose method is that of --as-published."
+            " paper's rows come from its released scores, made by the 'as published' method."
         )
     header = ["source", "KL", "rank correlation", "murdered / breathing"]
     width = len(header) - all(row[-1] == MISSING for row in rows)

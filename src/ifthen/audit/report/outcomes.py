@@ -40,8 +40,8 @@ def _accuracies(majority: Result, models: Mapping[str, Result]) -> Iterator[Bloc
         title=f"Zero-shot COPA, {majority['n']:,} labelled items",
         header=["model", *_METHODS.values(), "p"],
         rows=[*rows, ["majority", percent(majority, "accuracy"), MISSING, MISSING]],
-        note="p is McNemar's test of the two methods. --json and --html give each item's winning "
-        "statement.",
+        note="p is McNemar's test of the two methods. The JSON and the page give each item's "
+        "winning statement.",
     )
     panels = {
         title: {name: run[method] for name, run in models.items()} | {"majority": majority}

@@ -50,7 +50,7 @@ def _gaps(result: Result) -> Iterator[str]:
     if 0 < (matches := result.get("corpus", {}).get("matches", 0)) < _FEW_MATCHES:
         yield f"The corpus's figures rest on {matches} matches, which is too few to trust."
     if result.get("majority", {}).get("n") == 0:
-        yield "The items have no labels, so there is no accuracy. --json gives each item's choice."
+        yield "The items have no labels, so there is no accuracy. The JSON has each choice."
     for name, run in by_model(result).items():
         if "skipped" in run:
             what = " the corpus's sentences" if "coda" in run else ""  # CoDa is the other half

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from ifthen.cli import options
-from ifthen.cli.output import print_json, progress, say
+from ifthen.cli.output import print_json, progress, say, with_flags
 from ifthen.errors import InputError
 
 if TYPE_CHECKING:
@@ -141,7 +141,20 @@ def audit(
     except KeyboardInterrupt:
         say("Interrupted. The answers so far are kept: run the audit again to go on from here.")
         raise
-    _show(results, probe, html=html, as_json=as_json)
+    _show(_with_flags(results), probe, html=html, as_json=as_json)
+
+
+def _with_flags(results: dict[str, Any]) -> dict[str, Any]:
+    """Have each reason for a skip name its remedy as a flag."""
+    spelt = dict(results)
+    for key, value in results.items():
+        if key == "skipped":
+            spelt[key] = with_flags(value)
+        elif key == "compared":
+            spelt[key] = [*map(_with_flags, value)]
+        elif isinstance(value, dict):
+            spelt[key] = _with_flags(value)
+    return spelt
 
 
 def _refuse_unread_options(context: typer.Context, probe: Probe) -> None:

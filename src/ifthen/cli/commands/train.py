@@ -1,6 +1,5 @@
 """`ifthen train`."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,8 @@ import typer
 
 from ifthen.cli import options
 from ifthen.cli.output import progress, say
-from ifthen.training.progress import EpochResult, Observer
+from ifthen.progress import Report
+from ifthen.training.observer import EpochResult, Observer
 from ifthen.training.request import Request
 
 app = typer.Typer()
@@ -135,11 +135,11 @@ def train(
     say(f"Wrote {output}. Use it with --model {output}")
 
 
-def _stage(bars: ExitStack, description: str) -> Callable[[int, int], None]:
+def _stage(bars: ExitStack, description: str) -> Report:
     """Return a `report` whose bar appears at its first call, in place of the stage before."""
 
     @cache
-    def begin() -> Callable[[int, int], None]:
+    def begin() -> Report:
         bars.close()
         return bars.enter_context(progress(description))
 

@@ -61,10 +61,7 @@ def infer_file(
     reasoner.infer_many([], **options)  # a wrong option is no fault of each row's
     views = FileViews(about, context, about_column, context_column)
     views.check(reasoner.model, people)
-    recipe = {
-        "-k" if name == "k" else f"--{name}": repr(value)
-        for name, value in {**options, "column": column}.items()
-    }
+    recipe = {name: repr(value) for name, value in {**options, "column": column}.items()}
     shared = {name: options[name] for name in ("relations", "k", "people", "unfiltered")}
     job = InferJob(column, views, partial(evidence.evidence, **shared) if evidence else None)
     return job.run(reasoner, partial(_infer, options, views), source, output, recipe, run or Run())

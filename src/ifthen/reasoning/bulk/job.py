@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from ifthen.batch.running import Report, run_job
+from ifthen.batch.running import run_job
 from ifthen.errors import InputError
 from ifthen.files.header import fold
 from ifthen.files.limits import check_width
@@ -19,6 +19,7 @@ from ifthen.files.writing import (
     write_documents,
     write_table,
 )
+from ifthen.progress import Report
 from ifthen.reasoning.bulk.view_columns import FileViews
 from ifthen.reasoning.bulk.workers import Work, executor_for
 from ifthen.reasoning.reasoner import Reasoner
@@ -100,7 +101,7 @@ class TableJob(ABC):
         recipe = {
             "the command": type(self).__name__,
             "the model": reasoner.name,
-            "--encoding": run.encoding,
+            "encoding": run.encoding,
             **options,
             **self.views.recipe,
         }

@@ -1,6 +1,6 @@
 """Follow causes backward and effects forward, with each tail as the next event."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -8,6 +8,7 @@ from ifthen.errors import InputError
 from ifthen.knowledge import Tail, Triple
 from ifthen.models.decoding import Beam
 from ifthen.models.protocol import Critic
+from ifthen.progress import Report
 from ifthen.reasoning.causality import (
     LEAST_LINK,
     cause_and_effect,
@@ -64,7 +65,7 @@ class Chainer:
         relations: Sequence[str],
         *,
         unfiltered: bool,
-        report: Callable[[int, int | None], None] | None,
+        report: Report | None,
     ) -> None:
         self._judge, self._start = judge, start
         self._unfiltered = unfiltered

@@ -1,9 +1,10 @@
 """Follow each character through a story, and link its events."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from ifthen.errors import InputError
+from ifthen.progress import Report
 from ifthen.reasoning.checks import MAX_STORY_EVENTS, MAX_STORY_LENGTH, check_text
 from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.rows import batches
@@ -28,7 +29,7 @@ def follow_story(
     k: int,
     people: People | None,
     unfiltered: bool,
-    report: Callable[[int, int | None], None] | None,
+    report: Report | None,
 ) -> Story:
     scenes, model = _read(text, people), judge.model
     bindings = [scene.bind() for scene in scenes]

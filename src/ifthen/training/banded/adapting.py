@@ -41,7 +41,7 @@ def adapted_learner(setup: Setup) -> BandedLearner:
         events, tails = [e.event for e in train], sum(len(e.tails) for e in train)
         drawn = growing.rehearse(model, events, lacking, tails=tails, seed=request.seed)
         train = [Example(e.event, {**e.tails, **drawn.get(e.event, {})}) for e in train]
-    pairs = math.ceil(len(train) / growing.FEWEST_BATCHES / 2)  # --contrast needs an even batch
+    pairs = math.ceil(len(train) / growing.FEWEST_BATCHES / 2)  # `contrast` needs an even batch
     return BandedLearner(
         network,
         tokenizer,

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import torch
@@ -14,6 +14,7 @@ from ifthen.datasets.home import home
 from ifthen.errors import StorageError
 from ifthen.files.atomic import atomic_path
 from ifthen.models.features.joined import Features
+from ifthen.progress import Report
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +22,7 @@ _SENTENCES_PER_BATCH = 512
 
 
 def frozen_features(
-    features: Features, sentences: Sequence[Sequence[str]], report: Callable[[int, int], None]
+    features: Features, sentences: Sequence[Sequence[str]], report: Report
 ) -> Tensor:
     """Return a row for each word, in half precision. Only the latest result stays on disk."""
     if set(features.kinds) <= {"vectors"}:  # quicker to look up than to read back

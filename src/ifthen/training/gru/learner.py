@@ -1,7 +1,7 @@
 """The GRU systems' batches and loss."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from random import Random
@@ -14,6 +14,7 @@ from ifthen.models.devices import device_of
 from ifthen.models.gru.config import KIND
 from ifthen.models.gru.network import PADDING, Events
 from ifthen.models.gru.parts import GruParts
+from ifthen.progress import Report
 from ifthen.training.compact.examples import Example
 from ifthen.training.gru.frozen import frozen_features
 from ifthen.training.gru.instances import InstanceTable, pool_by_event, spans
@@ -41,7 +42,7 @@ class GruLearner:
         dev: Sequence[Example],
         learning_rate: float | None,
         batch_size: int | None,
-        report: Callable[[int, int], None],
+        report: Report,
     ) -> None:
         self.network = parts.network
         self.relations = tuple(parts.tails)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ifthen.progress import Report, no_report
+
 
 @dataclass(frozen=True)
 class EpochResult:
@@ -16,9 +18,9 @@ class EpochResult:
 
 @dataclass(frozen=True, kw_only=True)
 class Observer:
-    """Callbacks for whoever shows progress."""
+    """A `Report` for each of the two long stages, and listeners for what they find."""
 
-    on_features: Callable[[int, int], None] = lambda done, total: None
-    on_step: Callable[[int, int], None] = lambda done, total: None
+    on_features: Report = no_report
+    on_step: Report = no_report
     on_note: Callable[[str], None] = lambda note: None
     on_epoch: Callable[[EpochResult], None] = lambda result: None
