@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 
@@ -22,21 +24,28 @@ def install(environment, *arguments):
     assert installed.returncode == 0, installed.stderr
 
 
-@pytest.fixture(scope="module")
-def environment(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("environment")
+def new_environment(folder):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     return folder
 
 
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    return new_environment(tmp_path_factory.mktemp("environment"))
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    built = run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, CHECKOUT, cwd=folder)
+    assert built.returncode == 0, built.stderr
+    (path,) = folder.glob("ifthen-*.whl")
+    return path
+
+
 @pytest.fixture(scope="module", params=["wheel", "git"])
-def ifthen(request, environment):
-    if request.param == "wheel":
-        build = [sys.executable, "-m", "build", "--wheel", "--outdir", environment, CHECKOUT]
-        assert run(*build, cwd=environment).returncode == 0
-        (source,) = environment.glob("ifthen-*.whl")
-    else:
-        source = f"git+{CHECKOUT.as_uri()}"
+def ifthen(request, environment, wheel):
+    source = wheel if request.param == "wheel" else f"git+{CHECKOUT.as_uri()}"
     run(sys.executable, "-m", "pip", "--python", environment, "uninstall", "-y", "ifthen", cwd="/")
     install(environment, source)
     return lambda *arguments: run(environment / "bin/ifthen", *arguments, cwd=environment)
@@ -64,3 +73,36 @@ def test_a_missing_extra_gives_its_install_command(ifthen, toy_triples):
     finished = ifthen("train", "--arch", "compact", "--train", toy_triples, "--output", "model")
     assert finished.returncode == 2
     assert 'pip install ".[train]"' in finished.stderr
+
+
+def at_lowest(requirement):
+    (floor,) = (bound.version for bound in requirement.specifier if bound.operator == ">=")
+    return f"{requirement.name}=={floor}"
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="the oldest releases have no wheels for it")
+def test_the_lowest_allowed_versions_work(wheel, tmp_path):
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    h5py = [line for line in project["optional-dependencies"]["train"] if line.startswith("h5py")]
+    lowest = [at_lowest(Requirement(line)) for line in project["dependencies"] + h5py]
+    install(new_environment(tmp_path), wheel, *lowest)
+
+    def ifthen(*arguments):
+        return run(tmp_path / "bin/ifthen", *arguments, cwd=tmp_path)
+
+    shown = ifthen("infer", "Alex thanked Taylor.")
+    assert (shown.returncode, shown.stderr) == (0, "")
+    assert "Why did Alex do it?" in shown.stdout
+
+    text = "Zoë left the café."
+    (tmp_path / "in.csv").write_text(f"text\n{text}\n", encoding="utf-16")
+    assert ifthen("infer", "--input", "in.csv", "--output", "out.jsonl").returncode == 0
+    assert json.loads((tmp_path / "out.jsonl").read_bytes())["text"] == text
+
+    for mistake in (["--no-such-option"], ["Alex left.", "-r", "xWnat"]):
+        refused = ifthen("infer", *mistake)
+        assert refused.returncode == 2
+        assert refused.stderr.startswith("error: ") and refused.stderr.count("\n") == 1
+
+    stored = "import h5py; f = h5py.File('w.h5', 'w'); f['w'] = [1.5]; print(f['w'][()].sum())"
+    assert run(tmp_path / "bin/python", "-c", stored, cwd=tmp_path).stdout == "1.5\n"

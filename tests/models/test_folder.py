@@ -1,7 +1,10 @@
 import json
 import shutil
 
+import onnx
 import pytest
+
+from ifthen.models.folder import checksum
 
 
 @pytest.fixture
@@ -41,6 +44,17 @@ def test_a_damaged_or_newer_folder_is_one_clear_line(cli, folder, damage, cause)
     assert (finished.code, finished.stdout) == (2, "")
     assert cause in finished.stderr
     assert finished.stderr.count("\n") == 1
+
+
+def test_a_graph_that_the_runtime_refuses_is_not_called_damaged(cli, folder):
+    graph = onnx.load(folder / "encoder.onnx", load_external_data=False)
+    graph.ir_version = 999  # as an old runtime sees a new graph
+    (folder / "encoder.onnx").write_bytes(graph.SerializeToString())
+    files = json.loads((folder / "ifthen.json").read_text())["files"]
+    edit_manifest(folder, files=files | {"encoder.onnx": checksum(folder / "encoder.onnx")})
+    finished = cli("infer", "Ada bakes bread.", "--model", folder)
+    assert finished.code == 2
+    assert "pip install -U onnxruntime" in finished.stderr and "damaged" not in finished.stderr
 
 
 def test_a_folder_of_links_loads_as_the_hub_cache_makes_them(cli, toy_model, tmp_path):

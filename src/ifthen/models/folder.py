@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ifthen.errors import ModelError
+from ifthen.errors import ModelError, first_line
 
 FORMAT_VERSION = 1
 MANIFEST = "ifthen.json"
@@ -128,6 +128,14 @@ def read_training_events(folder: Path) -> frozenset[str]:
 
 def damaged(folder: Path, reason: str) -> ModelError:
     return ModelError(f"The model in {folder} is damaged: {reason}. Copy or train it again.")
+
+
+def unreadable(folder: Path, error: Exception) -> ModelError:
+    """For a failure to load files that match their checksums."""
+    return ModelError(
+        f"The model in {folder} matches its checksums, but cannot be loaded here: "
+        f"{first_line(error) or type(error).__name__}. Upgrade ifthen and its dependencies."
+    )
 
 
 def checksum(path: Path) -> str:

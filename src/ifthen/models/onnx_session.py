@@ -8,6 +8,7 @@ from weakref import WeakSet
 
 from numpy.typing import NDArray
 
+from ifthen.errors import ModelError, first_line
 from ifthen.models.threads import default_threads
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
@@ -45,14 +46,30 @@ class Session:
         names = [name for name in weights if bytes([len(name)]) + name.encode() in graph]
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[name]) for name in names]
         options.add_external_initializers(names, values)
-        self._session = onnxruntime.InferenceSession(
-            graph, options, providers=["CPUExecutionProvider"]
-        )
+        try:
+            self._session = onnxruntime.InferenceSession(
+                graph, options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # the runtime's errors share no other base
+            raise _cannot_run(path, error) from error
+        self._path = path
         self._outputs = [output.name for output in self._session.get_outputs()]
         _open_sessions.add(self._session)
 
     def __call__(self, inputs: Arrays) -> Arrays:
-        return dict(zip(self._outputs, self._session.run(self._outputs, inputs), strict=True))
+        try:
+            outputs = self._session.run(self._outputs, inputs)
+        except Exception as error:
+            raise _cannot_run(self._path, error) from error
+        return dict(zip(self._outputs, outputs, strict=True))
+
+
+def _cannot_run(path: Path, error: Exception) -> ModelError:
+    """The files have passed their checksums by now, so the fault is not theirs."""
+    return ModelError(
+        f"ONNX Runtime {onnxruntime.__version__} cannot run {path}, though the model's files are "
+        f"intact: {first_line(error)}. If memory is not short, run: pip install -U onnxruntime"
+    )
 
 
 def _never_close_sessions() -> None:

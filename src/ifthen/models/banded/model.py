@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from ifthen.errors import ModelError
 from ifthen.knowledge import NONE, Triple, find_relation
 from ifthen.models.banded.config import TOKENIZER_FILE, VOCABULARY_FILE, BandedConfig
 from ifthen.models.banded.runtime import CachedDecoder, Runtime
 from ifthen.models.banded.tokens import UNKNOWN, EventTokenizer, Vocabulary
 from ifthen.models.decoding import Beam, Decoding
-from ifthen.models.folder import Manifest, damaged
+from ifthen.models.folder import Manifest, damaged, unreadable
 from ifthen.models.protocol import Generation
 from ifthen.models.search import Floats, NextWords, follow
 from ifthen.models.stepwise import as_trained, decode, rows_per_prompt
@@ -31,11 +32,16 @@ class BandedModel:
         self.manifest = manifest
         try:
             config = BandedConfig.from_dict(manifest.config)
+        except (KeyError, TypeError, ValueError) as error:
+            raise damaged(folder, f"its manifest's settings cannot be read: {error}") from error
+        try:
             self._tokenizer = EventTokenizer(folder / TOKENIZER_FILE, config.window)
             self._vocabulary = Vocabulary.load(folder / VOCABULARY_FILE)
             self._runtime = Runtime(folder, config, threads)
-        except Exception as error:  # the runtime and the tokenizer raise plain exceptions
-            raise damaged(folder, str(error).partition("\n")[0]) from error
+        except ModelError:
+            raise
+        except Exception as error:  # the tokenizer raises plain exceptions
+            raise unreadable(folder, error) from error
         if (config.words, config.relations) != (
             len(self._vocabulary.words),
             len(manifest.relations),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ifthen.errors import ModelError
 from ifthen.knowledge import Triple, find_relation
 from ifthen.models.compact.config import TOKENIZER_FILE, VOCABULARY_FILE, CompactConfig, Mark
 from ifthen.models.compact.pieces import Pieces, PieceTokenizer
@@ -14,7 +15,7 @@ from ifthen.models.compact.search import Effort, beam_search, follow, sample
 from ifthen.models.compact.vocabulary import NOTHING, START, UNKNOWN, Vocabulary
 from ifthen.models.compact.weights import read_weights
 from ifthen.models.decoding import Beam, Decoding, FrugalBeam, Greedy, Sample
-from ifthen.models.folder import Manifest, damaged
+from ifthen.models.folder import Manifest, damaged, unreadable
 from ifthen.models.protocol import Candidate, Generation
 from ifthen.models.search import Floats, Found
 from ifthen.models.stepwise import as_trained, rows_per_prompt, uniform_numbers
@@ -34,12 +35,17 @@ class CompactModel:
         self.manifest = manifest
         try:
             config = CompactConfig.from_dict(manifest.config)
+        except (KeyError, TypeError, ValueError) as error:
+            raise damaged(folder, f"its manifest's settings cannot be read: {error}") from error
+        try:
             self._tokenizer = PieceTokenizer(folder / TOKENIZER_FILE, config.window)
             self._vocabulary = Vocabulary.load(folder / VOCABULARY_FILE, config.infinitives)
             weights = read_weights(folder, manifest.files)
             self._runtime = Runtime(folder, config, weights, threads)
-        except Exception as error:  # the runtime and the tokenizer raise plain exceptions
-            raise damaged(folder, str(error).partition("\n")[0]) from error
+        except ModelError:
+            raise
+        except Exception as error:  # the tokenizer raises plain exceptions
+            raise unreadable(folder, error) from error
         if (config.words, config.relations) != (
             len(self._vocabulary.words),
             len(manifest.relations),
