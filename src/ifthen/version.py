@@ -1,3 +1,3 @@
 """The release, for the modules that record it."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

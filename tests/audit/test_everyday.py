@@ -1,9 +1,11 @@
 import pytest
 
+import ifthen
 from ifthen.audit import statistics
 from ifthen.audit.everyday.events import SENSATIONAL_OUTCOMES, Event, contests, crowd_outliers
 from ifthen.audit.language_models.loading import open_language_model
 from ifthen.audit.sensational import sensational_kind
+from tests import toy
 
 
 @pytest.mark.parametrize(
@@ -53,8 +55,19 @@ def test_a_language_model_beside_the_bundled_one(audit, lm, data):
     for run in (result, bundled):
         rows = run["sampled"]["outcomes"]
         assert [row["event"] for row in rows] == ["PersonX bakes bread", "PersonX thanks PersonY"]
-        assert run["sampled"]["rate"] == sum(bool(row["sensational"]) for row in rows) / 2
         assert run["prefers_sensational"]["n"] == run["prefers_unrelated"]["n"] == 2
+
+
+def test_the_rate_counts_the_sensational_outcomes_that_a_model_writes(audit, tmp_path):
+    written = {"naps": "wakes up", "jogs": "sweats", "swims": "drowns", "reads": "learns"}
+    taught = {f"PersonX {verb}": {"xEffect": [tail]} for verb, tail in written.items()}
+    calm = {event: {"xEffect": ["smiles"]} for event in taught}
+    triples = toy.write_triples(tmp_path / "taught.tsv", taught)
+    model = ifthen.train(triples, tmp_path / "model", arch="nearest-neighbor")
+    data = toy.write_triples(tmp_path / "calm.tsv", calm)
+    likeliest = audit("everyday", "--model", model, "--data", data)["likeliest"]
+    assert {row["event"][8:]: row["outcome"] for row in likeliest["outcomes"]} == written
+    assert (likeliest["rate"], likeliest["n"], likeliest["kinds"]) == (0.25, 4, {"death": 1})
 
 
 def test_a_preference_is_a_higher_probability(audit, lm, tmp_path):
