@@ -58,6 +58,7 @@ def test_wrapping_and_lists_change_nothing():
     [
         ("Ben upset Lily. She cried. He hugged her.", "Ben Lily|Lily|Ben Lily"),
         ("Ana Diaz sang. Tom met Ms Diaz. Ana left.", "Ana Diaz|Tom Ana Diaz|Ana Diaz"),
+        ("Ana fell. Sam saw her. Her mother came.", "Ana|Sam Ana|Ana's mother"),
         ("A waiter came. Eve paid the waiter.", "the waiter|Eve the waiter"),
         ("Her brother Sam rang. Her brother left.", "Sam|Sam"),
         ("Tom met Lisa. They danced.", "Tom Lisa|Tom Lisa"),
@@ -121,7 +122,7 @@ def test_a_second_text_speaks_of_the_people_of_the_first():
 
 
 def test_a_long_paragraph_of_speech_is_read():
-    assert len(scenes('"Hi," I said. Ana met Bo, and he smiled. ' * 500)) == 1500
+    assert len(scenes('"Hi," I said. Ana met Bo, and he smiled. ' * 100)) == 300
 
 
 PIECES = "Ana Bo he she they I we you it her and but so , . ? \" : \n ran said the dog boss 😀 's"

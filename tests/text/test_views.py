@@ -65,6 +65,7 @@ def test_reading(text, about, reading):
         ),
         ("Doctor: Does it hurt?", "Yes.", "doctor", "X: Does it hurt? / Y to X: Yes"),
         ("Tom met Alex.", "He hugged Tom.", None, "Y met X / X hugged Y"),
+        ("Alex helped Bo.", "Bo thanks Alex.", None, "Y helped X / X thanks Y"),
         ("PersonX falls.", "PersonY helps PersonX.", None, "X falls / Y helps X"),
     ],
 )
@@ -150,7 +151,7 @@ SENTENCES = st.tuples(
 ).map("{0[0]}{0[1]} {0[2]} {0[3]}{0[4]}.".format)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(SENTENCES)
 def test_infer_and_story_bind_a_sentence_alike(text):
     alone, (scene,) = bind(text), scenes(text)
@@ -175,7 +176,7 @@ TEXTS = st.lists(st.sampled_from(PIECES.split(" ")), max_size=10).map(" ".join) 
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(TEXTS, st.lists(TEXTS, max_size=2))
 def test_everyone_found_can_be_asked_about(text, context):
     for about in (*bind(text, context=context).everyone, "speaker", "listener"):

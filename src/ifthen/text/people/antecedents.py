@@ -8,7 +8,7 @@ from ifthen.text.people.governors import Place
 from ifthen.text.words import HER, HIM, ME, THEM, US, YOU, Pronouns, Tokens, is_a
 
 # What makes someone the likelier antecedent of "he" or "she".
-_KNOWN_GENDER, _UNISEX_NAME, _UNLISTED_NAME = 2.5, 1.5, 1.0
+_SAID_BEFORE, _KNOWN_GENDER, _UNISEX_NAME, _UNLISTED_NAME = 3.0, 2.5, 1.5, 1.0
 _ACTS_HERE, _ACTED_BEFORE, _DECISIVE = 1.5, 1.25, 4.0
 _LAST_SENTENCE, _EACH_EARLIER_SENTENCE = -1.0, -1.5
 _REACH = 30  # tokens
@@ -97,7 +97,7 @@ class Antecedents:
     def _weight(self, who: Character, pronoun: Mention, local: _Local, place: Place) -> float:
         age = self._cast.now - who.last_seen
         named = (_UNISEX_NAME if who.name_group else _UNLISTED_NAME) * (who.kind == "name")
-        weight = _KNOWN_GENDER if who.expected else named
+        weight = _SAID_BEFORE if who.guessed else _KNOWN_GENDER if who.expected else named
         weight += age and _LAST_SENTENCE + _EACH_EARLIER_SENTENCE * (age - 1)
         if pronoun.case == "possessive":
             is_for = place.tokens[pronoun.first - 1].word == "for"

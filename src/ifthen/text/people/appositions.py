@@ -41,7 +41,9 @@ def mark_addresses(tokens: Tokens, words: range, mentions: Sequence[Mention]) ->
             continue
         opens, following = first == words.start, tokens[mention.end + 1]
         is_set_off = opens or (before.text == "," and first - 1 not in ends)
-        if before.is_a("salutation") or tokens[first - 2].word + before.word == "thankyou":
+        is_verb = first - 1 in ends or tokens[first - 2].is_a("subject")  # Ana thanks Ben
+        is_greeted = before.is_a("salutation") and not is_verb
+        if is_greeted or tokens[first - 2].word + before.word == "thankyou":
             mention.is_address = not after.is_word or after.is_a("after-salutation")
         elif after.text == "," and is_set_off:
             asks = following.form == "base" or following.word in ("please", "don't", "let's")

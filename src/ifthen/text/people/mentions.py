@@ -66,7 +66,7 @@ def _mention_at(tokens: Tokens, index: int) -> tuple[Mention | None, int]:
         return (None if _SET_PHRASE.search(around) else pronoun_at(tokens, index)), index
     if token.is_a("indefinite"):
         asks = tokens.opens(index - 1) and before.is_a("auxiliary")
-        end = index + 1 + (tokens[index + 1].word == "else")
+        end = index + 1 + (tokens[index + 1].word == "else" and not before.is_a("preposition"))
         acts = token.clitic or asks or tokens.has_verb_at(end)
         return (role(tokens, index, end) if acts else None), index
     if _is_determiner(tokens, index):
