@@ -1,9 +1,9 @@
-"""Zero-shot accuracy of `choose` on COPA and Social IQa.
+"""Accuracy of `choose` on COPA, zero-shot, and on Social IQa, whose train split the critic saw.
 
     python benchmarks/choose.py COPA SOCIAL_IQA [--sample N] [--model M]
 
-Each is a file that `ifthen choose --input` reads. COPA's pairs also show how often `story` would
-link a cause to its effect, and how often to the wrong alternative.
+Each is a file that `ifthen choose --input` reads. COPA's pairs also show how often `chain --to`
+would link a cause to its effect, and how often to the wrong alternative.
 """
 
 import argparse
@@ -14,9 +14,9 @@ from statistics import fmean
 
 import ifthen
 from ifthen.datasets.questions import read_questions
-from ifthen.reasoning.causality import LEAST_LINK, combined
+from ifthen.reasoning.causality import combined, least_link
 
-TARGETS = {"COPA": 0.66, "Social IQa": 0.51}
+TARGETS = {"COPA": 0.73, "Social IQa": 0.60}
 
 
 def describe(marks):
@@ -36,9 +36,9 @@ def show_accuracy(name, decisions):
     return fmean(marks) >= TARGETS[name]
 
 
-def show_links(decisions):
+def show_links(decisions, model):
     def is_linked(option):
-        return combined(reason.score for reason in option.reasons) >= LEAST_LINK
+        return combined(reason.score for reason in option.reasons) >= least_link(model)
 
     right = [is_linked(d.options[d.label]) for d in decisions]
     wrong = [is_linked(d.options[1 - d.label]) for d in decisions]
@@ -59,7 +59,7 @@ def main():
         decisions = list(reasoner.choose_many(read_questions(source)[: arguments.sample]))
         reached.append(show_accuracy(name, decisions))
         if name == "COPA":
-            show_links(decisions)
+            show_links(decisions, reasoner.model)
     print(f"model={reasoner.name} interval=95%")
     return int(not all(reached))
 

@@ -22,9 +22,6 @@ Reading = list[Triple]
 EARLIER, LATER = "isAfter", "isBefore"
 """The relations whose tails happen earlier and later than their event."""
 
-LEAST_LINK = 0.7
-"""Two events are linked from this score up."""
-
 LONGEST_TAIL = 400
 """A choice or an event is scored by this many of its first characters."""
 
@@ -50,6 +47,11 @@ class Reason(Document):
 def knows_sentences(model: Model) -> bool:
     """Tell whether a model can be asked about whole sentences as tails, in order of time."""
     return model.manifest.reads_context and {EARLIER, LATER} <= set(model.manifest.relations)
+
+
+def least_link(model: Model) -> float:
+    """Return the score from which two events are linked: higher where it measures only topic."""
+    return 0.6 if isinstance(model, Critic) else 0.7
 
 
 def cause_and_effect(cause: Binding, effect: Binding, model: Model) -> list[Reading]:

@@ -10,9 +10,9 @@ from ifthen.models.decoding import Beam
 from ifthen.models.protocol import Critic
 from ifthen.progress import Report
 from ifthen.reasoning.causality import (
-    LEAST_LINK,
     cause_and_effect,
     combined,
+    least_link,
     weigh_claims,
 )
 from ifthen.reasoning.chain.results import Chain, Route, Step
@@ -134,7 +134,7 @@ class Chainer:
         model = self._judge.model
         claims = [cause_and_effect(early.binding, late.binding, model) for early, late in pairs]
         for (early, late), reasons in zip(pairs, weigh_claims(self._judge, claims), strict=True):
-            if (bridge := combined(reason.score for reason in reasons)) < LEAST_LINK:
+            if (bridge := combined(reason.score for reason in reasons)) < least_link(model):
                 continue
             first, last = early.path, late.path[::-1]
             yield Route(

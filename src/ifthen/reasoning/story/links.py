@@ -7,10 +7,10 @@ from itertools import groupby
 from ifthen.knowledge import Triple
 from ifthen.models.protocol import Critic
 from ifthen.reasoning.causality import (
-    LEAST_LINK,
     cause_and_effect,
     combined,
     knows_sentences,
+    least_link,
     weigh_claims,
 )
 from ifthen.reasoning.phrasing.gist import gist_of
@@ -49,7 +49,7 @@ class Linker:
         links = []
         for (cause, effect), (said, score) in zip(pairs, self._weigh(pairs), strict=True):
             score = 1.0 if (cause, effect) in self._stated else score
-            if score >= LEAST_LINK:
+            if score >= least_link(self._judge.model):
                 tail = render(said.tail, said.relation, self._bindings[cause - 1])
                 links.append(
                     Link(cause=cause, effect=effect, relation=said.relation, tail=tail, score=score)
