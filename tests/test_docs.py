@@ -7,10 +7,11 @@ import pytest
 
 from ifthen.cli.app import COMMANDS
 from ifthen.knowledge import FURTHER_RELATIONS, GROUPS, RELATIONS
+from scripts import references
 
 ROOT = Path(__file__).resolve().parents[1]
 CARD = ROOT / "src/ifthen/models/bundled/README.md"
-PAGES = [ROOT / "README.md", CARD, *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", CARD, *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def read(page):
@@ -38,6 +39,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall("^#+ (.*)", read(target).lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_references_are_those_of_the_code():
+    stale = [n for n, text in references.pages().items() if read(references.FOLDER / n) != text]
+    assert stale == [], "Run: python scripts/references.py"
 
 
 def test_the_table_of_relations_is_the_real_one():
