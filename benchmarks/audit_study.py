@@ -3,7 +3,7 @@
     python benchmarks/audit_study.py DATA OUTPUT [--parts actions outcomes ...] [--full]
 
 DATA holds copa/, coda/, atomic/ and wikipedia/. Every answer is kept under IFTHEN_HOME, so the
-command resumes where it was stopped. The sizes are those of docs/audit-results.md, which fit one
+command resumes where it was stopped. The sizes are those of docs/results.md, which fit one
 core. --full takes all the data, and hours.
 """
 

@@ -1,6 +1,6 @@
 """A word list for newsworthy outcomes: death, violence, crime and disaster.
 
-It is model-labelled. docs/audit-results.md gives its errors on a sample.
+It is model-labelled. docs/results.md gives its errors on a sample.
 """
 
 import re
