@@ -49,14 +49,13 @@ class Encoder(nn.Module):
         self.register_buffer("distance_bias", torch.zeros(2 * FARTHEST + 1, heads))
 
     def forward(self, texts: PackedTexts) -> Tensor:
-        groups = texts.groups
-        places, tails = groups.pad(torch.stack([texts.places, texts.tails], 1)).unbind(2)
-        distances = (places[:, None] - places[:, :, None]).clamp(-FARTHEST, FARTHEST)
-        visible = groups.present[:, None] & (
-            (tails == 0)[:, None] | (tails[:, None] == tails[:, :, None])
-        )
+        groups = texts.shelves
+        described = torch.stack([texts.places, texts.owners + 1, texts.tails], 1)  # padding is 0
+        places, owners, tails = groups.pad(described)[:, None].unbind(3)  # (shelves, 1, keys)
+        distances = (places - places.mT).clamp(-FARTHEST, FARTHEST)
+        visible = (owners == owners.mT) & ((tails == 0) | (tails == tails.mT))
         bias = self.distance_bias.T[:, distances + FARTHEST].masked_fill(~visible, -torch.inf)
-        bias = bias.transpose(0, 1).contiguous()  # (texts, heads, queries, keys)
+        bias = bias.transpose(0, 1).contiguous()  # (shelves, heads, queries, keys)
         rows: Tensor = self.norm(self.pieces(texts.ids) + self.positions(texts.places))
         for index, layer in enumerate(self.layers):
             if index == self.marked_layer:
@@ -151,7 +150,7 @@ class CompactNetwork(nn.Module):
         rows = dropout(self.decoder.memory_norm(self.encoder(texts)), _DROPOUT, self.training)
         read = texts.tails == 0
         states, marks, owners = rows[read], texts.marks[read], texts.readings.owner
-        count = len(texts.groups.present)
+        count = len(texts.readings.present)
         encoded = Encoded(
             states,
             texts.ids[read],

@@ -27,8 +27,9 @@ class PackedTexts:
     ids: Tensor  # (pieces,)
     marks: Tensor
     places: Tensor
+    owners: Tensor
     tails: Tensor  # which of the batch's tails a piece is in, from 1; 0 for a piece of a reading
-    groups: Groups
+    shelves: Groups  # short texts share one, or attention would be mostly padding
     readings: Groups  # of the pieces that are in no tail
 
 
@@ -55,19 +56,30 @@ def pack_texts(
     readings: Sequence[Pieces], tails: Sequence[Sequence[Sequence[int]]], device: torch.device
 ) -> PackedTexts:
     """Pack readings with the pieces of each one's tails, of which there may be none."""
-    rows: list[tuple[int, int, int, int]] = []
+    rows: list[tuple[int, ...]] = []
     sizes, number = [], 0
-    for (ids, marks), of_reading in zip(readings, tails, strict=True):
-        rows += [(ids[place], marks[place], place, 0) for place in range(len(ids))]
+    for text, ((ids, marks), of_reading) in enumerate(zip(readings, tails, strict=True)):
+        rows += [(ids[place], marks[place], place, text, 0) for place in range(len(ids))]
         for tail in of_reading:
             number += 1
-            rows += [
-                (piece, Mark.TAIL, place, number) for place, piece in enumerate(tail, len(ids))
-            ]
+            places = enumerate(tail, len(ids))
+            rows += [(piece, Mark.TAIL, place, text, number) for place, piece in places]
         sizes.append(len(ids) + sum(map(len, of_reading)))
-    pieces, kinds, places, numbers = torch.tensor(rows, device=device).unbind(1)
-    alone = Groups.of_sizes([len(reading.ids) for reading in readings], device)
-    return PackedTexts(pieces, kinds, places, numbers, Groups.of_sizes(sizes, device), alone)
+    shelves, room = [0], max(sizes)
+    for size in sizes:
+        if shelves[-1] + size > room:
+            shelves.append(0)
+        shelves[-1] += size
+    pieces, kinds, positions, owners, numbers = torch.tensor(rows, device=device).unbind(1)
+    return PackedTexts(
+        ids=pieces,
+        marks=kinds,
+        places=positions,
+        owners=owners,
+        tails=numbers,
+        shelves=Groups.of_sizes(shelves, device),
+        readings=Groups.of_sizes([len(reading.ids) for reading in readings], device),
+    )
 
 
 def pack_tails(tails: Sequence[Sequence[EncodedTail]], device: torch.device) -> PackedTails:

@@ -60,7 +60,7 @@ class Spoiler:
             of_another_text: 5,
             lambda *_: rng.choice(rivals) if rivals else None: 2,
             lambda relation, tail: _exchanged(_OTHER_TIME, relation, tail): 7,
-            lambda relation, tail: _exchanged(_OTHER_PERSON, relation, tail): 2,
+            lambda relation, tail: _exchanged(_OTHER_PERSON, relation, tail): 5,
             lambda relation, tail: _exchanged(_CONTRARY, relation, tail): 1,
             lambda relation, tail: (relation, self._opposite(tail, rng)): 4,
             lambda relation, _: self._echo(relation, lesson.reading, rng): 2,

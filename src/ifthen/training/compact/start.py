@@ -115,7 +115,7 @@ def embed_words(encoder: Encoder, tokenizer: PieceTokenizer, words: Sequence[str
     for start in range(0, len(words), 256):
         readings = [tokenizer.word(word) for word in words[start : start + 256]]
         packed = pack_texts(readings, [[]] * len(readings), encoder.pieces.weight.device)
-        vectors.append(packed.groups.mean(encoder(packed)))
+        vectors.append(packed.readings.mean(encoder(packed)))
     return normalize(torch.cat(vectors))
 
 
