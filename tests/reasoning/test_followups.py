@@ -32,6 +32,7 @@ def test_the_next_event_is_about_whoever_the_tail_was():
         ("Omar studied. He lost his notes.", "Omar lost his notes"),
         ("Ana fell. Sam found the wallet and called her.", "Sam called Ana"),
         ("Mia: I broke your camera.\nBen: I forgive you.", "Ben forgives Mia"),
+        ("I went out. We were tired.", "We were tired"),
         ("I went out. The storm scared me.", "The storm scared me"),
     ],
 )

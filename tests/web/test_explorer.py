@@ -241,10 +241,16 @@ def test_anyones_view_can_be_taken_in_a_context(page, viewing, viewer, check_acc
     assert saved.pop("scores") == [viewer.score(text, "xIntent", "to say hello", **view).to_dict()]
     assert saved == viewer.infer(text, k=3, **view).to_dict()
 
-    page.get_by_role("group", name="xReact").get_by_role("link").click()
-    context = page.get_by_role("textbox", name="Context")
-    expect(context).to_have_value("\n".join([*view["context"], text]))
-    expect(panel(page, "Before: The listener")).to_be_visible()
+
+@pytest.mark.parametrize(
+    ("text", "relation", "context"),
+    [(TEXT, "xReact", TEXT), (TEXT, "xNeed", ""), ("Can you pass the salt?", "xReact", "")],
+)
+def test_an_event_is_the_context_of_what_follows_it(page, viewing, text, relation, context):
+    visit(page, viewing, text=text)
+    page.get_by_role("group", name=relation).get_by_role("link").click()
+    expect(page.locator(".trail")).to_be_visible()
+    expect(page.locator("#context")).to_have_value(context)
 
 
 def test_the_further_relations_are_shown_when_chosen(page, viewing, check_accessible):

@@ -31,6 +31,11 @@ def time_of(relation: str) -> Literal["earlier", "later"] | None:
     return "earlier" if relation in _EARLIER else "later" if relation in _LATER else None
 
 
+def can_be_context(binding: Binding) -> bool:
+    """After what is said to someone, the next event would be read as that person's reply."""
+    return binding.listener is None
+
+
 def question_for(binding: Binding, relation: str) -> str:
     """Return a relation's question with the people in it, or its name if it has none."""
     if relation not in RELATIONS_BY_NAME:
@@ -56,16 +61,16 @@ def next_event(binding: Binding, relation: str, tail: Tail) -> Followup:
 
 def retold(text: str, binding: Binding) -> Followup:
     """Return a story's event with its characters in place of "he", "she" or a missing subject."""
-    alone = set(map(_identity, bind(text).cast.values()))
-    if all(_identity(who) in alone for v, who in binding.cast.items() if v in binding.event):
+    alone = set(map(_name, bind(text).cast.values()))
+    if all(_name(who) in alone for v, who in binding.cast.items() if v in binding.event):
         return Followup(text)
     subject, space, rest = binding.event.partition(" ")
     rest = rest.replace("PersonX's", "their") if subject == "PersonX" else rest
     return _told(subject + space + rest, "xReact", binding)
 
 
-def _identity(who: Person) -> object:
-    return who.pronouns if who.kind == "pronoun" else who.called
+def _name(who: Person) -> str | None:
+    return None if who.kind == "pronoun" else who.called
 
 
 def _told(event: str, relation: str, binding: Binding) -> Followup:

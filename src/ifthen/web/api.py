@@ -196,7 +196,7 @@ def _described(usual: Sequence[str], every: Sequence[str] = ()) -> Document:
     known = {
         relation.name: asdict(relation) for of in (RELATIONS, FURTHER_RELATIONS) for relation in of
     }
-    further = [name for name in every if name not in usual]
+    further = [name for name in known if name in every and name not in usual]
     groups = {
         group: [name for name in of if name in (*usual, *further)] for group, of in GROUPS.items()
     }

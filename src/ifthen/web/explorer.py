@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
-from ifthen.reasoning.followups import next_event, question_for, retold, time_of
+from ifthen.reasoning.followups import can_be_context, next_event, question_for, retold, time_of
 from ifthen.web.api import Document, Served
 from ifthen.web.assets import STATIC
 from ifthen.web.backend import reply
@@ -37,6 +37,7 @@ async def scene(asked: SceneRequest, request: Request, backend: Served) -> Respo
         return {
             "inference": inference.to_dict(),
             "questions": {name: question_for(binding, name) for name in reasoner.all_relations},
+            "can_be_context": can_be_context(binding),
             "times": {name: time_of(name) for name in inference.relations},
             "sequels": {
                 name: [next_event(binding, name, tail).to_dict() for tail in answer.tails]

@@ -24,7 +24,7 @@ export function correcting(characters, corrections) {
     html("span", {}, name ?? "Someone missed"),
     html("input", {
       id: `cast-${index}`, value: made.has(name) ? made.get(name) : name, list: "cast-names",
-      placeholder: name ? "not a person" : "their name in the story", autocomplete: "off", dir: "auto",
+      placeholder: name ? "not a person" : "as in the story", autocomplete: "off", dir: "auto",
     }));
   const submit = (event) => {
     event.preventDefault();

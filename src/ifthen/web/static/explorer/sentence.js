@@ -79,17 +79,20 @@ export async function render(params, signal) {
   showPeople(inference.people, { keepTyped: true });
 
   const linkToView = viewLinks(inference, params, abilities);
+  const relations = [...described.relations, ...described.further_relations]
+    .filter(({ name }) => Object.hasOwn(inference.relations, name));
+  const isAboutThings = relations.every(({ group }) => group === "physical");
   const figure = picture({
     scene,
-    relations: [...described.relations, ...described.further_relations]
-      .filter(({ name }) => Object.hasOwn(inference.relations, name)),
-    linkToSequel: sequelLinks(params, abilities),
+    relations,
+    linkToSequel: sequelLinks(params, abilities.views && scene.can_be_context),
     linkToView,
     width: byId("results").clientWidth,
     signal,
   });
   const content = [
-    trail(params), viewChoices(inference, params, abilities, linkToView), warnings(inference), figure, scores,
+    trail(params), !isAboutThings && viewChoices(inference, params, abilities, linkToView),
+    warnings(inference), figure, scores,
     abilities.graph && evidence({ scene, params, json, k, signal }),
   ];
   return { title: text, content, json, picture: figure };
@@ -109,13 +112,13 @@ function offerRelations({ relations, further_relations: further }, chosen) {
 }
 
 /** What follows from this event has it as its context. */
-function sequelLinks(params, abilities) {
+function sequelLinks(params, asContext) {
   const here = new URLSearchParams([...params].filter(([name]) => name !== "from"));
   const from = [...params.getAll("from"), here.toString()].slice(-LONGEST_TRAIL);
   const context = [...params.getAll("context"), params.get("text")].slice(-LONGEST_CONTEXT);
   return ({ text, people }, time) => linkTo("sentence", {
     text,
-    context: abilities.views && time === "later" ? context : null,
+    context: asContext && time === "later" ? context : null,
     ...people,
     k: params.get("k"),
     relations: params.get("relations"),
