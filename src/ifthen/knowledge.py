@@ -184,14 +184,20 @@ def _expand(name: str, available: Sequence[str]) -> Sequence[str]:
         return available
     if present := [member for member in members if member in available]:
         return present
-    raise _unknown(name, available, available if members else [*available, *GROUPS])
+    raise _lacking(name, available) if members else _unknown(name, available, [*available, *GROUPS])
 
 
 def _unknown(name: str, available: Sequence[str], near: Iterable[str]) -> UnknownRelationError:
-    listed = f"Available: {', '.join(available)}."
-    if name.strip().casefold() in map(str.casefold, [*QUESTIONS, *GROUPS]):
-        return UnknownRelationError(
-            f"Unknown relation {name!r} for this model or graph. It is in ATOMIC-2020: use the "
-            f"bundled model, which answers it, or train on or import that data. {listed}"
-        )
-    return UnknownRelationError(f"Unknown relation {name!r}.{closest_match(name, near)} {listed}")
+    if name.strip().casefold() in map(str.casefold, QUESTIONS):
+        return _lacking(name, available)
+    return UnknownRelationError(
+        f"Unknown relation {name!r}.{closest_match(name, near)} Available: {', '.join(available)}."
+    )
+
+
+def _lacking(name: str, available: Sequence[str]) -> UnknownRelationError:
+    return UnknownRelationError(
+        f"Unknown relation {name!r} for this model or graph. It is in ATOMIC-2020: use the bundled "
+        "model, which answers it, or train on or import that data. "
+        f"Available: {', '.join(available)}."
+    )
