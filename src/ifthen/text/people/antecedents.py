@@ -11,7 +11,7 @@ from ifthen.text.words import HER, HIM, ME, THEM, US, YOU, Pronouns, Tokens, is_
 _SAID_BEFORE, _KNOWN_GENDER, _UNISEX_NAME, _UNLISTED_NAME = 3.0, 2.5, 1.5, 1.0
 _ACTS_HERE, _ACTED_BEFORE, _DECISIVE = 1.5, 1.25, 4.0
 _LAST_SENTENCE, _EACH_EARLIER_SENTENCE = -1.0, -1.5
-_REACH = 30  # tokens
+_REACH, _OBJECT_REACH = 30, 5  # tokens
 _People = list[Character]
 _Local = Character | None  # whoever does the verb before a pronoun
 
@@ -60,7 +60,9 @@ class Antecedents:
             return [local]
         is_apart = pronoun.case == "object" and not place.may_be_subject(pronoun)
         # The "she" of "She met Alex" is not Alex.
-        later = range(pronoun.end + 1, min(pronoun.end + _REACH, place.clause.words.stop) + 1)
+        later = range(
+            pronoun.end + 1, min(pronoun.end + _OBJECT_REACH, place.clause.words.stop) + 1
+        )
         named = [m.label for end in later if (m := place.ending.get(end)) and m.kind == "name"]
         named *= pronoun.first == place.clause.subject.start and pronoun.case == "subject"
         others = [w for w in people if not (is_apart and w is local) and w.name not in named]
@@ -150,6 +152,8 @@ class Antecedents:
         now, animals = self._cast.now, _find(_names_animal, place, pronoun.first)
         acts = any(index in place.clause.subject for index in animals)
         is_owned = any(place.tokens[index - 1].is_possessive for index in animals)
+        if acts and now == 1 and not is_owned and pronoun.case == "possessive":
+            return place.tokens[pronoun.end].is_a("animal-part")  # not "a monkey stole his hat"
         is_known = self._pet >= now - 1 or (self._animal >= now - 2 and not is_pet)
         if is_meant := pronoun.case != "object" if acts else is_owned or is_known:
             self._pet = now

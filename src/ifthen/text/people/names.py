@@ -170,12 +170,12 @@ def _word_weight(tokens: Tokens, index: int) -> float:
         is_called = tokens[index + 1].text == "," and not (token.known or is_rare_word(word))
         is_called &= any(tokens[index + n].word in ("you", "your", "please") for n in (2, 3))
         return _capital_weight(token, word, opens=tokens.opens(index)) + is_called
-    if is_a(word, "word-name"):
+    if is_a(word, "word-name") or (token.known and is_a(word, "unisex")):
         return _NEVER if tokens.cased and token.known else _IF_LIKELY
     if name_group(word) in ("feminine", "masculine") and not is_a(word, "place-name"):
         return _USUALLY
     if is_given_name(word):
-        return _IF_POSSIBLE if tokens.cased else _UNLESS_OPPOSED
+        return _IF_LIKELY if tokens.cased else _UNLESS_OPPOSED
     # Someone who uses capitals would have given a name one, so this is a slip or a rare word.
     return _NEVER if tokens.cased or _is_ordinary(token) or _NOT_A_NAME.search(word) else _IF_LIKELY
 

@@ -36,7 +36,7 @@ def role_end(tokens: Tokens, first: int) -> int:
                 break
         elif not (token.is_open_class or token.is_a("in-phrase")) or token.is_a("plain-title"):
             break
-        elif is_role(token.word) or _acts_as_person(tokens, index):
+        elif is_role(token.word) or _is_person_here(tokens, index):
             if _is_head(tokens, index):
                 return index + 1
         elif token.clitic or (index > first and _is_verb_after(before, token)):
@@ -55,11 +55,12 @@ def _is_singular_role(word: str) -> bool:
     return in_dictionary(word, "role") if last == word else _is_singular_role(last)
 
 
-def _acts_as_person(tokens: Tokens, index: int) -> bool:
+def _is_person_here(tokens: Tokens, index: int) -> bool:
     """Tell whether a group, or a noun such as "fan" or "server", is doing what only people do."""
     noun, verb = tokens[index].noun, tokens.verb_at(index + 1)
     if not is_a(noun, "group", "role-if-acting") or "-" in tokens[index].word:
-        return False
+        pair = f"{tokens[index - 1].word}-{noun or tokens[index].word}"  # the mail carrier
+        return is_a(pair, "compound-person")
     if _is_object(tokens, index):
         return _governor(tokens, index).does("personal-object")
     return verb.does("personal-subject") or (is_a(noun, "group") and verb.is_finite_verb)

@@ -23,7 +23,7 @@ def _after_preposition(tokens: Tokens, first: int, end: int) -> float:
     earlier = [tokens[index] for index in range(first - 2, first - 6, -1)]
     if tokens[end - 1].is_possessive and tokens[end].is_open_class:
         return _POSSIBLE
-    if tokens[first].is_a("time") and preposition in ("in", "since", "until", "by", "of"):
+    if tokens[first].is_a("time") and preposition not in ("to", "with", "for", "at", "from"):
         return _PLACE
     if preposition == "in":
         return _POSSIBLE if near.does("aimed-in") else _PLACE
