@@ -114,7 +114,9 @@ async def choose(asked: requests.ChooseRequest, request: Request, backend: Serve
 async def chain(asked: requests.ChainRequest, request: Request, backend: Served) -> Response:
     """Follow causes backward and effects forward, or find paths to a later event."""
     chain = partial(backend.reasoner.chain, **dict(asked))
-    job = backend.queue.submit_in_steps(lambda pause: chain(report=pause).to_dict())
+    job = backend.queue.submit_in_steps(
+        lambda pause: chain(report=pause).to_dict(), is_long=asked.depth > 1
+    )
     return await reply(request, job)
 
 
