@@ -63,6 +63,7 @@ def _ask(reasoner, text, rng):
         context=text.context.splitlines(),
     )
     people = ", ".join(f"{name[-1]}={who}" for name, who in inference.people.items())
+    people += f"; X is the {text.about}" * (text.about in ("speaker", "listener"))
     context = "".join(f"[earlier: {line}] " for line in text.context.splitlines())
     lines, questions = [f"{context}{text.text}  ({people or 'no person'})"], []
     for relation, answer in inference.relations.items():

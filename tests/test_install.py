@@ -43,6 +43,10 @@ def wheel(tmp_path_factory):
     return path
 
 
+def test_the_wheel_is_within_90_megabytes(wheel):
+    assert wheel.stat().st_size <= 90e6
+
+
 @pytest.fixture(scope="module", params=["wheel", "git"])
 def ifthen(request, environment, wheel):
     source = wheel if request.param == "wheel" else f"git+{CHECKOUT.as_uri()}"

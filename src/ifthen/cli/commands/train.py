@@ -82,7 +82,11 @@ def train(
     ] = None,
     bits: Annotated[
         int | None,
-        typer.Option(min=6, max=8, help="Bits for each weight of a compact encoder. Default: 8."),
+        typer.Option(
+            min=6,
+            max=8,
+            help="Bits for each weight of a compact model. Fewer than the default 8 run faster.",
+        ),
     ] = None,
     precision: Annotated[
         Literal["fp32", "bf16"], typer.Option(help="bf16 is mixed precision, for recent GPUs.")

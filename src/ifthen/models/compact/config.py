@@ -40,7 +40,7 @@ class CompactConfig:
         infinitives: The relations whose tails open with a "to" that the decoder need not write.
         positions: The most words that it writes. Later words of a scored tail share the last place.
         strictness: The powers to which the chances from its two checks of a tail are raised.
-        bits: Of each of the encoder's stored weights: 8, or 6.
+        bits: Of each stored weight, from 6 to 8. The decoder keeps at least 7.
     """
 
     pieces: int

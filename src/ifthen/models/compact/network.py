@@ -164,7 +164,7 @@ class CompactNetwork(nn.Module):
     def save(self, folder: Path) -> Weights:
         weights = {name: x.detach().cpu().numpy() for name, x in self.state_dict().items()}
         for name, transposed in self._matrices().items():
-            bits = self.config.bits if name.startswith("encoder.") else 8
+            bits = max(self.config.bits, 6 if name.startswith("encoder.") else 7)
             integers, weights[f"{name}.scale"] = quantize(weights[name], bits)
             weights[name] = integers.T if transposed else integers
         write_weights(weights, folder)

@@ -20,7 +20,7 @@ from ifthen.models.compact.config import (
 )
 from ifthen.models.compact.pieces import Pieces
 from ifthen.models.compact.vocabulary import NOTHING
-from ifthen.models.compact.weights import Weights
+from ifthen.models.compact.weights import Weights, with_signed
 from ifthen.models.onnx_session import Arrays, Session
 from ifthen.models.search import Floats, Ints
 
@@ -50,6 +50,7 @@ class Runtime:
         self, folder: Path, config: CompactConfig, weights: Weights, threads: int | None
     ) -> None:
         self.config = config
+        weights = with_signed(weights) if config.bits < 8 else weights
         self.encoder = Session(folder / ENCODER_FILE, weights, threads)
         self.decoder = Session(folder / DECODER_FILE, weights, threads)
         self.ending = Session(folder / ENDING_FILE, weights, 1)

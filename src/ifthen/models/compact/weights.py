@@ -17,6 +17,7 @@ ZERO_POINT = 128
 
 _FILES = "weights-*.safetensors"
 _FILE_BYTES = 45_000_000  # code hosts warn of files over 50 MB
+_MULTIPLIED = ("encoder.layers.", "decoder.")
 _HIGH, _LOW = np.uint8(0b11111100), np.uint8(0b11)
 
 Bytes = NDArray[np.uint8]
@@ -53,6 +54,20 @@ def read_weights(folder: Path, listed: Mapping[str, str]) -> Weights:
     return weights
 
 
+def with_signed(weights: Weights) -> Weights:
+    """Add `name.signed` for matrices of at most 7 bits, at half their values and around zero.
+
+    Processors multiply by signed bytes twice as fast, but some would overflow with all 8 bits.
+    """
+    for name in [name for name in weights if name.startswith(_MULTIPLIED)]:
+        if weights[name].dtype == np.uint8:
+            matrix = weights.pop(name) if name.startswith("encoder.") else weights[name].copy()
+            matrix >>= 1
+            matrix -= ZERO_POINT // 2
+            weights[f"{name}.signed"] = matrix.view(np.int8)
+    return weights
+
+
 def _pack(matrix: Bytes) -> Bytes:
     *hosts, guest = matrix.reshape(4, len(matrix), -1)
     return np.stack([host | (guest >> 6 - 2 * place & _LOW) for place, host in enumerate(hosts)])
@@ -62,7 +77,5 @@ def _unpack(packed: Bytes) -> Bytes:
     quarters = np.empty((4, *packed.shape[1:]), np.uint8)
     np.bitwise_and(packed, _HIGH, out=quarters[:3])
     first, second, third = packed & _LOW
-    quarters[3] = (
-        first * 64 + second * 16 + third * 4
-    )  # NumPy multiplies bytes faster than it shifts
+    quarters[3] = first << 6 | second << 4 | third << 2
     return quarters.reshape(packed.shape[1], -1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ifthen.knowledge import Tail
 from ifthen.models.decoding import Beam, Decoding, FrugalBeam, Greedy
-from ifthen.models.protocol import Candidate, Generation
+from ifthen.models.protocol import Candidate, Critic, Generation
 from ifthen.reasoning.infer.ranking import by_agreement
 from ifthen.reasoning.infer.results import Answer
 from ifthen.reasoning.infer.selection import Chooser
@@ -39,8 +39,13 @@ class Answerer:
         self._raw = raw
         self._unfiltered = unfiltered
         # About a third of a beam's tails are paraphrases, echoes or fragments.
-        self._asked = k if raw else 5 * k // 2 + 2
-        self._first_try = FrugalBeam(7 * k // 4 + 3) if decoding == Beam() and not raw else decoding
+        # A model that checks its own tails has fewer, and its finished ones take no row.
+        self._checks = isinstance(judge.model, Critic)
+        asked, width = (
+            (3 * k // 2 + 4, k // 2 + 3) if self._checks else (5 * k // 2 + 2, 7 * k // 4 + 3)
+        )
+        self._asked = k if raw else asked
+        self._first_try = FrugalBeam(width) if decoding == Beam() and not raw else decoding
         self._recent: dict[str, dict[str, Generation]] = {}
 
     def answer(self, bindings: Sequence[Binding]) -> list[dict[str, Answer]]:

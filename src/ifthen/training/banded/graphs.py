@@ -64,7 +64,7 @@ def _decoder(g: GraphBuilder, config: BandedConfig) -> dict[str, str]:
     x = g.op("Add", x, g.embed("decoder.relations", relations))
     x = g.op("Add", x, g.embed("decoder.positions", g.input("position", "I64", [1])))
     x = g.op("Add", x, g.input("gist", "F32", ["rows", config.width]))
-    x, cache = decoder_layers(g, x, parents, Slots.of(g), config)
+    x, cache = decoder_layers(g, x, parents, Slots.of(g), config, g.linear)
     state = g.linear("decoder.output", g.norm("decoder.norm", x))
     matrix, bias = _band_weights(g, config.bands[0])
     if config.cutoffs:

@@ -11,15 +11,16 @@ from ifthen.models.compact.config import (
     CompactConfig,
 )
 from ifthen.models.compact.network import POINTER_WIDTH, PRODUCT_SCALE
-from ifthen.models.compact.weights import ZERO_POINT, Weights
+from ifthen.models.compact.weights import ZERO_POINT, Weights, with_signed
 from ifthen.training.compact.onnx_builder import GraphBuilder, external
 from ifthen.training.compact.onnx_layers import Slots, decoder_layers, decoder_memory, encoder_layer
 
-_TYPES = {"float32": "F32", "uint8": "U8", "int64": "I64"}
+_TYPES = {"float32": "F32", "uint8": "U8", "int8": "I8", "int64": "I64"}
 
 
 def write_graphs(config: CompactConfig, weights: Weights, folder: Path) -> None:
     """Write graphs that name their weights, which the runtime unpacks and hands over."""
+    weights = with_signed(weights) if config.bits < 8 else weights
     described = {
         name: external(name, _TYPES[x.dtype.name], x.shape, location=name, length=x.nbytes)
         for name, x in weights.items()
@@ -73,15 +74,15 @@ def _decoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
     ):
         x = g.op("Add", x, g.op("Gather", table, index))
     slots = Slots.of(g)
-    x, cache = decoder_layers(g, x, parents, slots, config)
+    x, cache = decoder_layers(g, x, parents, slots, config, g.integer_linear)
     state, limit = g.norm("decoder.norm", x), _number(g, QUERY_LIMIT)
     query = g.op("Mul", g.op("Tanh", g.op("Div", g.linear("decoder.output", state), limit)), limit)
 
     step, zero = _number(g, QUERY_LIMIT / (ZERO_POINT - 1)), g.constant(ZERO_POINT, "u1")
     integers = g.op("QuantizeLinear", query, step, zero)
-    matrix = g.op("Transpose", g.weight("decoder.words.weight"))
-    scales, bias = g.weight("decoder.words.weight.scale"), g.weight("decoder.word_bias")
-    logits = g.op("MatMulIntegerToFloat", integers, matrix, step, scales, zero, zero, bias)
+    table, scales, centre = g.integers("decoder.words")
+    matrix, bias = g.op("Transpose", table), g.weight("decoder.word_bias")
+    logits = g.op("MatMulIntegerToFloat", integers, matrix, step, scales, zero, centre, bias)
 
     pointers = g.op("Gather", g.linear("decoder.pointer_query", state), slots.row_of_slot)
     keys = g.input("pointer_keys", "F32", ["events", POINTER_WIDTH, "length"])
@@ -102,7 +103,7 @@ def _ending(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
     vectors = g.embed("decoder.words", words)
     scaled = g.op("Mul", vectors, _number(g, config.word_scale))
     product = g.op("Mul", g.op("Mul", query, vectors), _number(g, PRODUCT_SCALE))
-    hidden = g.linear("decoder.ending_up", g.op("Concat", state, scaled, product, axis=1))
+    hidden = g.integer_linear("decoder.ending_up", g.op("Concat", state, scaled, product, axis=1))
     odds = g.linear("decoder.ending_down", g.op("Relu", hidden))
     return {"odds": g.op("Add", odds, g.op("Gather", g.weight("decoder.ending_bias"), words))}
 

@@ -9,7 +9,12 @@ from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from ifthen.models.compact.weights import ZERO_POINT
 
-_TYPES = {"F32": TensorProto.FLOAT, "U8": TensorProto.UINT8, "I64": TensorProto.INT64}
+_TYPES = {
+    "F32": TensorProto.FLOAT,
+    "U8": TensorProto.UINT8,
+    "I8": TensorProto.INT8,
+    "I64": TensorProto.INT64,
+}
 _RUNTIME_OPS = ("BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization")
 
 Attribute = int | float | str | Sequence[int] | TensorProto
@@ -94,9 +99,20 @@ class GraphBuilder:
         step, zero = self.constant(1 / (ZERO_POINT - 1), "float32"), self.constant(ZERO_POINT, "u1")
         largest = self.op("ReduceMax", self.op("Abs", x), self.constant([-1]))
         integers = self.op("QuantizeLinear", self.op("Div", x, largest), step, zero)
-        matrix, scales = self.weight(f"{name}.weight"), self.weight(f"{name}.weight.scale")
-        product = self.op("MatMulIntegerToFloat", integers, matrix, step, scales, zero, zero)
+        matrix, scales, centre = self.integers(name)
+        product = self.op("MatMulIntegerToFloat", integers, matrix, step, scales, zero, centre)
         return self.op("Mul", product, largest)
+
+    def integer_linear(self, name: str, x: str) -> str:
+        return self.op("Add", self.integer_product(name, x), self.weight(f"{name}.bias"))
+
+    def integers(self, name: str) -> tuple[str, str, str]:
+        """Return a layer's matrix, its scales and its zero point, signed if it can be."""
+        scales = self.weight(f"{name}.weight.scale")
+        if f"{name}.weight.signed" not in self._weights:
+            return self.weight(f"{name}.weight"), scales, self.constant(ZERO_POINT, "u1")
+        doubled = self.op("Add", scales, scales)
+        return self.weight(f"{name}.weight.signed"), doubled, self.constant(0, "i1")
 
     def save(self, path: Path, outputs: Mapping[str, str]) -> None:
         for name, value in outputs.items():

@@ -1,9 +1,6 @@
-"""The layers of `models/layers.py` as ONNX operators.
+"""The layers of `models/layers.py` as ONNX operators."""
 
-The encoder's few rows make it bound by memory, so it multiplies in integers. The decoder's
-matrices are too small for that to pay.
-"""
-
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from ifthen.training.compact.onnx_builder import GraphBuilder
@@ -67,16 +64,24 @@ def decoder_memory(g: GraphBuilder, x: str, config: DecoderShape) -> dict[str, s
 
 
 def decoder_layers(
-    g: GraphBuilder, x: str, parents: str, slots: Slots, config: DecoderShape
+    g: GraphBuilder,
+    x: str,
+    parents: str,
+    slots: Slots,
+    config: DecoderShape,
+    wide: Callable[[str, str], str],
 ) -> tuple[str, dict[str, str]]:
-    """Take each row one word further, and return its state and the cache."""
+    """Take each row one word further, and return its state and the cache.
+
+    `wide` applies the larger matrices. For the square ones, integers would not pay.
+    """
     padding = g.input("padding", "F32", ["events", 1, 1, "length"])
 
     cache: dict[str, str] = {}
     for index in range(config.layers):
         layer = f"decoder.layers.{index}"
         normed = g.norm(f"{layer}.attention_norm", x)
-        projected = g.linear(f"{layer}.attention.query_key_value", normed)
+        projected = wide(f"{layer}.attention.query_key_value", normed)
         mixed, layer_cache = _attend_to_past(g, projected, parents, index, config)
         cache |= layer_cache
         x = g.op("Add", x, g.linear(f"{layer}.attention.output", mixed))
@@ -88,8 +93,8 @@ def decoder_layers(
         mixed = g.op("Gather", mixed, slots.slot_of_row)
         x = g.op("Add", x, g.linear(f"{layer}.cross.output", mixed))
 
-        hidden = g.op("Relu", g.linear(f"{layer}.up", g.norm(f"{layer}.up_norm", x)))
-        x = g.op("Add", x, g.linear(f"{layer}.down", hidden))
+        hidden = g.op("Relu", wide(f"{layer}.up", g.norm(f"{layer}.up_norm", x)))
+        x = g.op("Add", x, wide(f"{layer}.down", hidden))
     return x, cache
 
 
