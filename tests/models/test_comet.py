@@ -138,6 +138,11 @@ def test_a_model_without_a_prompt_says_so(cli):
     assert "takes no --prompt" in cli("infer", EVENT, "--prompt", "{event} {relation}").stderr
 
 
+def test_a_checkpoint_is_refused_before_the_work_of_calibrating(comets, toy_triples):
+    with pytest.raises(InputError, match="no place for a calibration"):
+        ifthen.calibrate(comets["bart"][0], toy_triples)
+
+
 def test_an_adapted_decoder_keeps_its_prompt_and_writes_what_it_scores(comets, tmp_path):
     graph = toy.GRAPH | {EVENT: {"Tool": ["a banneton"]}}
     triples = toy.write_triples(tmp_path / "mine.tsv", graph)

@@ -11,6 +11,7 @@ from ifthen.files.atomic import sole_writer
 from ifthen.graph.database import is_database
 from ifthen.graph.sources import load_answers
 from ifthen.models.calibration import Calibration, write_calibration
+from ifthen.models.folder import MANIFEST
 from ifthen.models.loading import load_model
 from ifthen.progress import Report, no_report
 from ifthen.reasoning import calibrating
@@ -126,6 +127,11 @@ def calibrate(
     _check_range("pairs", pairs, 100, 1_000_000)
     if not Path(model).is_dir():
         raise InputError(f"{model} is not a folder. To calibrate a named model, copy it to one.")
+    if not (Path(model) / MANIFEST).exists():
+        raise InputError(
+            f"{model} has no {MANIFEST}, so it has no place for a calibration. "
+            "Adapt a COMET checkpoint first, and calibrate the result."
+        )
     with sole_writer(model):
         loaded = load_model(Path(model), threads=threads)
         answers = load_answers(dev, split=split or ("dev" if is_database(dev) else None))

@@ -126,7 +126,7 @@ def _recipe(setup: Setup, learner: ModelLearner, schedule: Schedule) -> dict[str
         "from": setup.origin and setup.origin.manifest.label,
         "base": learner.base,
         "vectors": request.vectors and request.vectors.name,
-        "prompt": request.prompt,
+        "prompt": None if setup.origin else request.prompt,  # an origin's label covers it
         "data": setup.data.checksum(),
         "epochs": schedule.epochs,
         "patience": schedule.patience or None,
