@@ -178,7 +178,8 @@ if __name__ == "__main__":
     folders = parser.parse_args()
     english, frequent_words = dictionary(folders.wordnet, folders.scowl)
     famous = {word.lower() for word in spellings(folders.scowl, "upper", 50)}
-    capitalised = spellings(folders.scowl, "upper", 70) | spellings(folders.scowl, "proper-names", 95)
+    capitalised = spellings(folders.scowl, "upper", 70)
+    capitalised |= spellings(folders.scowl, "proper-names", 95)
     taken = (english["proper"] & famous) | spellings(folders.scowl, "words", 40)
     given, older_names = given_names(taken, {word.lower() for word in capitalised})
     english["proper"] -= older_names.union(*given.values())

@@ -75,7 +75,7 @@ class Splitter:
         joiner, subject, verb = tokens[start - 1].word * (start > words.start), range(0), None
         # What follows "if" may never have happened.
         while index < words.stop and (verb is None or not tokens[index].is_a("condition")):
-            following = self._after_joiners(index)
+            following = self._after_joiners(index) if verb is not None else index
             if verb is None:
                 if self._is_verb(index, start):
                     verb, subject = index, subject or self._subject_of(index, start)

@@ -18,10 +18,12 @@ _Local = Character | None  # whoever does the verb before a pronoun
 
 def names_things(tokens: Tokens, index: int) -> bool:
     """Tell whether a token is a plural noun, which "they" and "them" could mean."""
+    if not tokens[index].plural:
+        return False
     token, before = tokens[index], tokens[index - 1]
     is_subject = before.word in ("he", "she", "it") or (before.text.istitle() and not before.known)
     is_verb = token.verb and is_subject and not before.is_possessive
-    return token.plural and not (is_verb or is_a(token.noun, "time", "dating"))
+    return not (is_verb or is_a(token.noun, "time", "dating"))
 
 
 def _names_animal(tokens: Tokens, index: int) -> bool:

@@ -61,7 +61,7 @@ def _mention_at(tokens: Tokens, index: int) -> tuple[Mention | None, int]:
     """Return the mention that starts at a token, if any, and how far a rejected name reached."""
     token, before = tokens[index], tokens[index - 1]
     if token.word in PRONOUNS:
-        after = " ".join(tokens[index + step].word for step in (1, 2, 3))
+        after = " ".join([token.word for token in tokens.all[index + 1 : index + 4]])
         around = f"{tokens[index - 2].word} {before.word}|{token.word}|{after}"
         return (None if _SET_PHRASE.search(around) else pronoun_at(tokens, index)), index
     if token.is_a("indefinite"):
@@ -76,6 +76,8 @@ def _mention_at(tokens: Tokens, index: int) -> tuple[Mention | None, int]:
             return role(tokens, index, end), end
         family = Mention(index, index + 2, tokens.typed(index, index + 2), "name", THEM)
         return (family if token.word == "the" and is_family(tokens, index + 1) else None), index
+    if token.function and token.word not in ("will", "may", "can"):
+        return None, index
     end, is_person = (index + 1, True) if token.text in VARIABLES else name_at(tokens, index)
     if is_person:
         return name(tokens, index, end), end
