@@ -127,12 +127,12 @@ def calibrate(
     _check_range("pairs", pairs, 100, 1_000_000)
     if not Path(model).is_dir():
         raise InputError(f"{model} is not a folder. To calibrate a named model, copy it to one.")
-    if not (Path(model) / MANIFEST).exists():
-        raise InputError(
-            f"{model} has no {MANIFEST}, so it has no place for a calibration. "
-            "Adapt a COMET checkpoint first, and calibrate the result."
-        )
     with sole_writer(model):
+        if not (Path(model) / MANIFEST).exists():
+            raise InputError(
+                f"{model} has no {MANIFEST}, so it has no place for a calibration. "
+                "Adapt a COMET checkpoint first, and calibrate the result."
+            )
         loaded = load_model(Path(model), threads=threads)
         answers = load_answers(dev, split=split or ("dev" if is_database(dev) else None))
         calibration = calibrating.calibrate(loaded, answers, pairs=pairs, seed=seed, report=report)
