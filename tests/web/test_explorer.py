@@ -73,7 +73,10 @@ def test_a_sentence_by_keyboard_from_the_empty_page_to_the_next_event_and_back(
     # By name, since where the drawn text breaks into lines depends on the fonts at hand.
     names = [link.get_attribute("aria-label") for link in feelings.get_by_role("link").all()]
     tails = inference.relations["oReact"].tails
-    assert [name.rpartition(" ")[0] for name in names] == [tail.text for tail in tails]
+    assert names == [tail.text for tail in tails]
+    room = float(feelings.locator(".leaf-box").first.get_attribute("width")) - 20
+    bars = [float(bar.get_attribute("width")) for bar in feelings.locator(".strength").all()]
+    assert max(bars) == pytest.approx(room) and min(bars) < room
     before, after = (panel(page, f"{side}: Alex").locator(".panel") for side in ("Before", "After"))
     lefts = [part.bounding_box()["x"] for part in (before, page.locator(".event-box"), after)]
     assert lefts == sorted(set(lefts))

@@ -16,7 +16,6 @@ export const TITLE_HEIGHT = 42;
 const WIDE_FROM = 960;
 const WIDE = { least: 1180, event: 204, gutter: 62, question: 146, fan: 30, leafPadding: 5.5 };
 const NARROW = { most: 620, gutter: 34, indent: 26, leafPadding: 8 };
-const PERCENT_WIDTH = 40;
 const GAP = { leaf: 3, branch: 12, panel: 14, mostSlack: 44 };
 
 const rulers = new Map();
@@ -104,7 +103,7 @@ function questionBox(branch, width) {
 
 function leafBoxes(leaves, { x, y, width }, padding) {
   return leaves.map((leaf) => {
-    const lines = wrap(leaf.text, "tail", width - PERCENT_WIDTH - 18);
+    const lines = wrap(leaf.text, "tail", width - 20);
     const box = { ...leaf, lines, x, y, width, height: heightOf(lines, "tail") + 2 * padding };
     y += box.height + GAP.leaf;
     return box;

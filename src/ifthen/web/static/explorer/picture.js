@@ -1,7 +1,7 @@
 // The picture, after Figure 1 of Sap et al. (2019): causes lead into the event, and effects out.
 
 import { go } from "./address.js";
-import { html, percent, replace, svg } from "./dom.js";
+import { html, replace, svg } from "./dom.js";
 import { PADDING, STYLES, TITLE_HEIGHT, heightOf, layOut, widthOf, wrap } from "./layout.js";
 
 const APPLIES_FROM = 0.5;
@@ -40,7 +40,7 @@ export function picture({ scene, relations, linkToSequel, linkToView, width, sig
   observer.observe(draw());
   signal.addEventListener("abort", () => observer.disconnect());
   return html("figure", { class: "picture" }, frame, html("figcaption", {},
-    "Pick a name for that person’s view, or an answer to make it the next event. Bars and figures show how likely the model is to give it."));
+    "Pick a name for that person’s view, or an answer to make it the next event. Each bar compares an answer with the model’s best for that question."));
 }
 
 function branchOf(relation, { inference, questions, times, sequels }, linkToSequel) {
@@ -48,9 +48,11 @@ function branchOf(relation, { inference, questions, times, sequels }, linkToSequ
   const isUnlikely = applies !== null && applies < APPLIES_FROM;
   const caption = [relation.question && relation.name, isUnlikely && "probably does not apply"];
   const time = times[relation.name];
+  const best = Math.max(...tails.map((tail) => tail.log_prob));
   const leaves = tails.map((tail, index) => {
     const next = sequels[relation.name][index];
-    return { text: tail.text, chance: Math.exp(tail.log_prob), next: next.text, href: linkToSequel(next, time) };
+    const strength = Math.exp((tail.log_prob - best) / 2); // The root keeps weak tails apart.
+    return { text: tail.text, strength, next: next.text, href: linkToSequel(next, time) };
   });
   const question = questions[relation.name];
   return { relation, time, question, caption: caption.filter(Boolean).join(" · "), isUnlikely, leaves };
@@ -122,7 +124,7 @@ function drawBranch(branch, panel, { isWide, event }) {
   return svg("g", { class: branch.isUnlikely && "unlikely", role: "group", "aria-label": label },
     isWide && drawLimb(edgeOf(event, outward), edgeOf(branch, -outward), panel.flow),
     leaves.map((leaf) =>
-      svg("path", { class: "twig", d: twig(leaf), "stroke-width": 0.75 + 5 * strength(leaf) })),
+      svg("path", { class: "twig", d: twig(leaf), "stroke-width": 0.75 + 2.5 * leaf.strength })),
     rectangle("question-box", branch, 9),
     paragraph("question", lines, x + 10, y + 7),
     paragraph("caption", captionLines, x + 10, y + 7 + heightOf(lines, "question")),
@@ -142,18 +144,13 @@ function drawLimb(atEvent, atQuestion, flow) {
 
 function drawLeaf(leaf) {
   const { x, y, width, height, lines } = leaf;
-  const bar = { x: x + 10, y: y + height - 5.5, width: 3 + (width - 23) * strength(leaf), height: 3 };
-  const label = `${leaf.text} ${percent(leaf.chance)}`;
-  return svg("a", { class: "leaf", href: leaf.href, "aria-label": label },
+  const bar = { x: x + 10, y: y + height - 5.5, width: 3 + (width - 23) * leaf.strength, height: 3 };
+  return svg("a", { class: "leaf", href: leaf.href, "aria-label": leaf.text },
     svg("title", {}, `Next: ${leaf.next}`),
     rectangle("leaf-box", leaf, 7),
     rectangle("strength", bar, 1.5),
-    paragraph("tail", lines, x + 10, y + (height - heightOf(lines, "tail")) / 2 - 2),
-    write("caption", percent(leaf.chance), x + width - 8, y + height / 2 + 4, "at-end"));
+    paragraph("tail", lines, x + 10, y + (height - heightOf(lines, "tail")) / 2 - 2));
 }
-
-// The root keeps small chances apart: most tails lie between 1% and 20%.
-const strength = (leaf) => Math.sqrt(leaf.chance);
 
 function drawEvent({ event, panels, isWide }) {
   const { x, y, width, height, lines, captionLines } = event;

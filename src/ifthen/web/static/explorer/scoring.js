@@ -42,7 +42,7 @@ function row({ relation, tail, plausibility, log_prob, error }, scene) {
       html("meter", { value: plausibility, "aria-label": "Plausibility" }),
       html("strong", {}, `${percent(plausibility)} plausible`),
     ],
-    html("span", { class: "muted" }, `log-probability ${log_prob.toFixed(1)}`),
+    html("span", { class: "muted" }, `log score ${log_prob.toFixed(1)}`),
   ];
   return html("li", {},
     html("span", {}, html("span", { class: "muted" }, scene.questions[relation]), " ", tail),
