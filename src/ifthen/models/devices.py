@@ -1,8 +1,9 @@
-"""Where torch runs."""
+"""Where torch runs, and on how many threads."""
 
 import torch
 
 from ifthen.errors import InputError
+from ifthen.models.threads import usable_cores
 
 
 def choose_device(name: str) -> torch.device:
@@ -19,6 +20,11 @@ def choose_device(name: str) -> torch.device:
             f"The device {name!r} cannot be used: {reason}. Try `device=` cpu."
         ) from error
     return device
+
+
+def use_threads(threads: int | None = None) -> None:
+    """By default, only hold torch to a container's quota: it counts the cores of the host."""
+    torch.set_num_threads(threads or min(torch.get_num_threads(), usable_cores()))
 
 
 def device_of(network: torch.nn.Module) -> torch.device:

@@ -21,9 +21,10 @@ def open_language_model(
         from ifthen.audit.language_models.base import Source
         from ifthen.audit.language_models.left_to_right import LeftToRightModel
         from ifthen.audit.language_models.masked import MaskedModel
-        from ifthen.models.devices import choose_device
+        from ifthen.models.devices import choose_device, use_threads
         from ifthen.models.pretrained import Pretrained
 
+    use_threads()
     files = Pretrained.find(name, trust_remote_code=trust_remote_code)
     _refuse_other_heads(name, files.folder / NETWORK_CONFIG)
     source = Source(

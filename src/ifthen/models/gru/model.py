@@ -13,6 +13,7 @@ from torch import Tensor
 from ifthen.knowledge import NONE, Triple, find_relation
 from ifthen.models.banded.tokens import UNKNOWN
 from ifthen.models.decoding import Decoding, Sample
+from ifthen.models.devices import use_threads
 from ifthen.models.folder import Manifest
 from ifthen.models.gru.network import Decoder, Events
 from ifthen.models.gru.parts import GruParts
@@ -35,8 +36,7 @@ class GruModel:
         self.manifest = manifest
         self._parts = GruParts.load(folder, manifest)
         self._network = self._parts.network
-        if threads:
-            torch.set_num_threads(threads)
+        use_threads(threads)
 
     @torch.inference_mode()
     def generate(

@@ -10,7 +10,7 @@ import torch
 from ifthen.errors import InputError
 from ifthen.knowledge import NONE, Triple, find_relation, is_none
 from ifthen.models.decoding import Decoding
-from ifthen.models.devices import choose_device, device_of
+from ifthen.models.devices import choose_device, device_of, use_threads
 from ifthen.models.folder import Manifest, damaged
 from ifthen.models.protocol import Generation
 from ifthen.models.search import END, Ints, NextWords
@@ -34,8 +34,7 @@ class Seq2SeqModel:
             self._config = Seq2SeqConfig(**manifest.config)
         except TypeError as error:
             raise damaged(folder, "its manifest has settings that are not known") from error
-        if threads:
-            torch.set_num_threads(threads)
+        use_threads(threads)
         self._net = net = load_network(folder, manifest.relations, self._config.prompt)
         net.network.to(choose_device("auto"))
         # The search takes word 0 for the end, so that piece and the real end change places.
