@@ -172,3 +172,25 @@ def test_a_bad_label_studio_export_is_reported_by_line(studio, tmp_path, cli):
     assert "line 3: The project has no task 'gone'" in stderr
     assert "line 4: This is not a task of ifthen's" in stderr
     assert studio.status() == before
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
+def test_a_table_that_was_filled_in_is_not_written_over(project, tmp_path, name):
+    filled = save(tmp_path / name, filled_sheet(project, tmp_path)).read_bytes()
+    for _ in range(2):
+        project.export_tasks(tmp_path / name)
+    assert [path.read_bytes() for path in tmp_path.glob("old-*")] == [filled]
+
+
+def test_a_label_studio_folder_loses_no_file_of_the_users(project, tmp_path):
+    folder = tmp_path / "studio"
+    project.export_tasks(folder, format="label-studio")
+    theirs = {
+        "effects.json": '[{"data": {"task": "effects-1"}, "annotations": []}]',
+        "effects.xml": "<View/>",
+        "attributes.json": "my notes",
+    }
+    for name, content in theirs.items():
+        (folder / name).write_text(content)
+    project.export_tasks(folder, format="label-studio")
+    assert {path.name[4:]: path.read_text() for path in folder.glob("old-*")} == theirs

@@ -1,5 +1,6 @@
 """Files that appear whole or not at all, from one writer at a time."""
 
+import logging
 import os
 import shutil
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from typing import BinaryIO
 from zlib import crc32
 
 from ifthen.errors import InputError, StorageError
+
+logger = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -108,6 +111,21 @@ def refuse_overwrite(output: str | os.PathLike[str], *inputs: str | os.PathLike[
             same = os.path.samestat(os.fstat(0) if source == "-" else Path(source).stat(), kept)
         if same:
             raise InputError(f"The output {output} would overwrite the input. Choose another name.")
+
+
+def set_aside(path: Path) -> None:
+    """Rename a file that holds the user's work and is about to be written over."""
+    kept = free_name(path)
+    with explain_write_errors(path):
+        path.rename(kept)
+    logger.warning("%s is not as ifthen wrote it, and is kept as %s.", path, kept)
+
+
+def free_name(path: Path) -> Path:
+    """Put "old-" before a name until no file has it."""
+    while os.path.lexists(path):
+        path = path.with_name(f"old-{path.name}")
+    return path
 
 
 def unused_name(target: Path, ending: str) -> Path:

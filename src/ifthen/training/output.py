@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from ifthen.errors import InputError
-from ifthen.files.atomic import explain_write_errors, unused_name
+from ifthen.files.atomic import explain_write_errors, free_name, unused_name
 from ifthen.models.folder import MANIFEST, MODEL_CARD, checksum
 from ifthen.training.request import Request
 
@@ -93,8 +92,7 @@ def _move_others(old: Path, new: Path, ours: set[Path]) -> None:
         elif not path.is_symlink() and any(path in file.parents for file in ours):
             _move_others(path, kept, ours)
         else:
-            while os.path.lexists(kept):
-                kept = kept.with_name(f"old-{kept.name}")
+            kept = free_name(kept)
             if kept.name != path.name:
                 logger.warning(
                     "The new model has a %s. The earlier one is now %s.", path.name, kept

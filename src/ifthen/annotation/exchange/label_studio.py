@@ -1,6 +1,8 @@
 """Tasks and labelling configs for Label Studio, and its JSON export back."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -17,6 +19,7 @@ from ifthen.annotation.wording import (
     question,
 )
 from ifthen.errors import InputError
+from ifthen.files.atomic import set_aside
 from ifthen.files.table import Table
 from ifthen.files.writing import open_output, write_documents
 from ifthen.knowledge import NONE
@@ -33,10 +36,22 @@ _FOREIGN = (
 def write_label_studio(folder: Path, tasks: Sequence[Task]) -> None:
     """Write KIND.json and KIND.xml for each kind of task, since each needs a project of its own."""
     for kind in dict.fromkeys(task.kind for task in tasks):
+        listing, config, xml = folder / f"{kind}.json", folder / f"{kind}.xml", _config(kind) + "\n"
+        if listing.is_file() and not _holds_only_tasks(listing):
+            set_aside(listing)
+        if config.is_file() and config.read_bytes() != xml.encode():
+            set_aside(config)
         documents = ({"data": _data(task)} for task in tasks if task.kind == kind)
-        write_documents(folder / f"{kind}.json", documents, as_list=True)
-        with open_output(folder / f"{kind}.xml") as file:
-            file.write(_config(kind) + "\n")
+        write_documents(listing, documents, as_list=True)
+        with open_output(config) as file:
+            file.write(xml)
+
+
+def _holds_only_tasks(path: Path) -> bool:
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        found = json.loads(path.read_bytes())
+        return all(len(task) == 1 and "task" in task["data"] for task in found)
+    return False
 
 
 def _data(task: Task) -> dict[str, object]:

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
@@ -13,6 +15,8 @@ from ifthen.annotation.tasks import MAX_TAILS, Reply, Task
 from ifthen.annotation.wording import RELEVANCE, choice_question, question
 from ifthen.annotation.workers import enrol
 from ifthen.errors import InputError
+from ifthen.files.atomic import set_aside
+from ifthen.files.reading import read_table
 from ifthen.files.table import Table, cell_text
 from ifthen.files.writing import Destination, write_table
 from ifthen.graph.words import fold
@@ -41,7 +45,17 @@ def write_sheet(destination: Destination, tasks: Iterable[Task]) -> None:
         for task in tasks
         for item in task.relations or task.options
     )
+    if destination != "-" and _holds_answers(Path(destination)):
+        set_aside(Path(destination))
     write_table(destination, COLUMNS, rows)
+
+
+def _holds_answers(path: Path) -> bool:
+    if path.is_file():
+        with suppress(InputError), read_table(path, columns=COLUMNS) as table:
+            places = [at for at, name in enumerate(table.columns) if name in _ANSWERS]
+            return any(row.error or cell_text(row.cells[at]) for row in table for at in places)
+    return False
 
 
 def _question(task: Task, item: str) -> str:
