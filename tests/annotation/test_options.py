@@ -19,6 +19,8 @@ WRITTEN = ["to post it on X", "give her flowers", "Nan", "he wants to visit Turk
         *((tail, tail) for tail in (*WRITTEN, "gen Z", "US visa", "I win", "up at 6 a.m.")),
         ("To  thank person y's mum.", "to thank PersonY's mum"),
         ("GO HOME!", "go home"),
+        ("Call IT", "call IT"),
+        ("Leave The US", "leave the US"),
         ("Call Bill", "call Bill"),
         ("...", "..."),
     ],

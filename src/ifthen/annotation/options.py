@@ -25,6 +25,7 @@ def as_option(tail: str) -> str:
         word, lower = found[0], found[0].lower()
         is_habit = is_styled or (not found.start() and (word.istitle() or len(word) > 4))
         is_name = is_given_name(lower) or (len(word) == 1 and lower not in "ast")
+        is_name |= len(word) > 1 and word.isupper() and not text.isupper()  # "Call IT"
         return lower if is_habit and not is_name and look_up(lower).known else word
 
     text = _WORD.sub(uncapitalised, text)
