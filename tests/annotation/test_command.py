@@ -121,3 +121,13 @@ def test_validate_and_compare_warn_of_a_team_that_is_too_small(cli, project, tmp
     compare = ["annotate", "compare", project.path, "--gold", gold, "-r", "xAttr"]
     assert "too small" not in cli(*compare).stderr
     assert "Workers invited: 5" in cli(*compare, "--judges", 6).stderr
+
+
+@pytest.mark.parametrize("header", ["Kundens svar", "Antwort"])
+def test_a_header_in_doubt_is_settled_by_the_option_that_is_named(cli, tmp_path, header):
+    (events := tmp_path / "events.csv").write_text(f"{header}\nSam overslept\n")
+    assert "--column" in cli("annotate", "create", tmp_path / "p.db", events).stderr
+    named = cli("annotate", "create", tmp_path / "q.db", events, "--column", header)
+    assert "Tasks: 4." in named.stderr and "warning" not in named.stderr
+    added = cli("annotate", "add", tmp_path / "q.db", events, "--column", header)
+    assert "New events: 0" in added.stderr

@@ -12,23 +12,35 @@ from ifthen.datasets.answers import checked_text
 from ifthen.errors import InputError
 from ifthen.files.reading import read_table
 from ifthen.files.streams import Source
+from ifthen.files.table import listed
 from ifthen.text.people import bind
 
 logger = logging.getLogger(__name__)
 
 MAX_EVENT_CHARACTERS = 500
 
+_COLUMNS: dict[str, tuple[str, ...]] = {
+    "event": ("events", "head", "text", "sentence"),
+    "count": (),
+    "example": (),
+}
 
-def read_events(source: Source) -> Iterator[str]:
-    """Yield the events of a table with an `event` column, or of a list with one on each line."""
-    columns = {"event": ("events", "head", "text", "sentence"), "count": (), "example": ()}
+
+def read_events(source: Source, *, column: str | None = None) -> Iterator[str]:
+    """Yield the events in a table's `column`, by default "event", or in a list with one a line."""
+    columns = {column: ()} if column else _COLUMNS
     with read_table(source, columns=columns, lines="event") as table:
-        (column,) = table.require("event")
+        if not column and "event" not in table.columns and table.columns:
+            raise InputError(
+                f"{table.name} has no column 'event'. Name one of {listed(table.columns)} with "
+                "`column=`, or add a header row if it has none."
+            )
+        (position,) = table.require(column or "event")
         if not table.preview:
             raise InputError(f"{table.name} holds no events.")
         for record in table.checked():
             try:
-                yield as_event(record.cells[column])
+                yield as_event(record.cells[position])
             except InputError as error:
                 raise table.problem(record.line, str(error)) from None
 

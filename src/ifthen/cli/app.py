@@ -6,6 +6,7 @@ import os
 import pkgutil
 import signal
 import sys
+from collections import deque
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -42,6 +43,7 @@ def _unwind_when_stopped() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
+    _WARNINGS.recent.clear()
     logging.getLogger("ifthen").addHandler(_WARNINGS)
     try:
         command = typer.main.get_command(build_app(arguments[0] if arguments else None))
@@ -89,8 +91,17 @@ def _fail(message: str) -> int:
 
 
 class _WarningHandler(logging.Handler):
+    """Gives a warning once, though some commands read their input twice."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.recent: deque[str] = deque(maxlen=20)
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(f"warning: {record.getMessage()}")
+        message = record.getMessage()
+        if record.levelno > logging.WARNING or message not in self.recent:
+            self.recent.append(message)
+            say(f"warning: {message}")
 
 
-_WARNINGS = _WarningHandler(logging.WARNING)
+_WARNINGS = _WarningHandler()

@@ -44,7 +44,9 @@ def read_labels(path: str | os.PathLike[str]) -> Iterator[str]:
         if content.head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"<?xml", b"<!DOC", b"<rdf:")):
             yield from _XmlLabels(content.name).read(content.stream)
             return
-        with read_table(again, columns=_LABEL_COLUMNS, lines="label", name=content.name) as table:
+        with read_table(
+            again, columns=_LABEL_COLUMNS, lines="label", has_column_option=False, name=content.name
+        ) as table:
             alone = len(table.columns) == 1
             if alone and table.columns != ("label",):
                 yield from table.header  # a first label that looked like a column's name

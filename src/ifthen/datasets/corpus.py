@@ -1,5 +1,6 @@
 """Running text as paragraphs of numbered documents."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby
@@ -14,6 +15,8 @@ from ifthen.files.streams import open_bytes
 from ifthen.files.table import Table, cell_text, listed
 from ifthen.files.text import Text, open_text
 from ifthen.progress import Report
+
+logger = logging.getLogger(__name__)
 
 _TABLES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet", ".xlsx")
 _ALIASES = ("content", "context", "story", "body", "document", "paragraph", "sentence")
@@ -77,6 +80,7 @@ def _read(
         path,
         columns=columns,
         lines="text",
+        has_column_option=column != "text",
         name=name,
         encoding=encoding,
         max_row=MAX_DOCUMENT_CHARACTERS,
@@ -110,6 +114,12 @@ def _text_columns(table: Table, column: str | None) -> tuple[int, ...]:
         raise InputError(
             f"Cannot tell which column of {table.name} holds the text. "
             f"Choose one with `column=`: {listed(table.columns)}."
+        )
+    if table.header and table.format in ("csv", "tsv", "xlsx"):
+        logger.warning(
+            "The first row of %s, %r, is read as a header, which `column=` confirms. "
+            "If it is a text itself, put a header above it.",
+            *(table.name, table.header[0]),
         )
     return (0,)
 

@@ -37,6 +37,7 @@ class Expected:
     columns: Mapping[str, Sequence[str]]
     headerless: bool
     lines: str | None
+    has_column_option: bool = True
 
     @cached_property
     def _spellings(self) -> dict[str, tuple[str, int]]:
@@ -96,8 +97,11 @@ def take_header(
     check_width(source, width)
     if expected.lines and rows and looks_like_names(rows[0].cells):
         logger.warning(
-            "The first row of %s, %s, is read as data. If it is a header, name it with `column=`.",
+            "The first row of %s, %s, is read as data. If it is a header, %s.",
             *(source, listed([cell_text(cell) for cell in rows[0].cells])),
+            "name it with `column=`"
+            if expected.has_column_option
+            else f"make it {expected.lines!r}",
         )
     if expected.lines and width <= 1:
         return (expected.lines,), (), 0

@@ -20,6 +20,7 @@ def read_table(
     columns: Mapping[str, Sequence[str]] | Iterable[str] = (),
     headerless: bool = False,
     lines: str | None = None,
+    has_column_option: bool = True,
     name: str | None = None,
     encoding: str | None = None,
     max_row: int = MAX_ROW_CHARACTERS,
@@ -35,13 +36,15 @@ def read_table(
         headerless: A table that does not name two of `columns` has no header: its first row is
             data, `header` is empty and its columns are "column 1", "column 2" and so on.
         lines: Accept a plain list of texts too, as a table with one column of this name.
+        has_column_option: Whether a warning may send the user to `column=`.
         name: What to call the source in messages. Its extension is a hint of the format.
         encoding: Overrides the default, which is UTF-8 or what a byte-order mark says.
         max_row: A row of more characters is an error. Excel has a lower limit of its own.
     """
     known = columns if isinstance(columns, Mapping) else dict.fromkeys(columns, ())
     with open_bytes(source, name=name) as content:
-        table = _read(content, Expected(known, headerless, lines), encoding, max_row)
+        expected = Expected(known, headerless, lines, has_column_option)
+        table = _read(content, expected, encoding, max_row)
         may_repeat = table.header and table.format in ("csv", "tsv", "xlsx")
         yield table.with_records(without_repeats(table) if may_repeat else table.records)
 

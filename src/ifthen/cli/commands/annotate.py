@@ -31,6 +31,7 @@ Name = Annotated[str, typer.Argument(help="A worker's name.")]
 Coreference = Annotated[
     bool, typer.Option(help="Have workers vote on who is who, where an event mentions several.")
 ]
+Column = Annotated[str | None, typer.Option(help="A table's column of events. Default: event.")]
 Judges = Annotated[int, typer.Option(help="How many people judge each tail.")]
 Pay = Annotated[float | None, typer.Option(help="The pay for one task, to work out hourly pay.")]
 
@@ -45,13 +46,14 @@ def create(
         float, typer.Option(help="How long a task waits for a worker who has opened it.")
     ] = 20,
     pay: Pay = None,
+    column: Column = None,
 ) -> None:
     """Make a project from events. One that only judges models needs none."""
     from ifthen.annotation import Project
 
     project = Project.create(
         path,
-        _events(events or ()),
+        _events(events or (), column),
         coreference=coreference,
         workers=workers,
         lease_minutes=lease_minutes,
@@ -66,9 +68,11 @@ def add(
     path: ProjectPath,
     events: Annotated[list[str], typer.Argument(help=_EVENTS_HELP)],
     coreference: Coreference = True,
+    column: Column = None,
 ) -> None:
     """Add more events. Those that the project has already are passed over."""
-    say(f"New events: {_open(path).add(_events(events), coreference=coreference):,}.")
+    added = _open(path).add(_events(events, column), coreference=coreference)
+    say(f"New events: {added:,}.")
 
 
 @group.command()
@@ -294,7 +298,7 @@ def _open(path: Path) -> "Project":
     return Project(path)
 
 
-def _events(files: Iterable[str]) -> Iterator[str]:
+def _events(files: Iterable[str], column: str | None) -> Iterator[str]:
     from ifthen.annotation.events import read_events
 
-    return (event for file in files for event in read_events(file))
+    return (event for file in files for event in read_events(file, column=column))
