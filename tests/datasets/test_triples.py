@@ -98,3 +98,12 @@ def test_splits_in_file_names():
 def test_unusable_input_is_explained(file, content, message):
     with pytest.raises(InputError, match=message):
         list(read_triples(file(content)))
+
+
+@pytest.mark.parametrize("header", ["event,relation,tail", "event,xReact"])
+def test_a_spreadsheets_errors_in_a_csv_are_pointed_out_once(tmp_path, caplog, header):
+    tails, relation = ["rested", "#N/A", "#REF!"], "xReact," * ("relation" in header)
+    rows = "".join(f"PersonX naps,{relation}{tail}\n" for tail in tails)
+    (path := tmp_path / "saved.csv").write_text(f"{header}\n{rows}")
+    assert [triple.tail for triple in read_triples(path)] == tails
+    assert len(caplog.records) == 1 and "#N/A" in caplog.text

@@ -1,5 +1,6 @@
 """Read triples in any layout, recognised by its content."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,9 @@ from ifthen.files.streams import Source, open_bytes
 from ifthen.files.table import Table, listed
 from ifthen.knowledge import RELATIONS_BY_NAME, Triple
 
+logger = logging.getLogger(__name__)
+
+_SPREADSHEET_ERRORS = frozenset("#N/A #REF! #VALUE! #NAME? #DIV/0! #NUM! #NULL! #ERROR!".split())
 _COLUMNS = {"count": ("counts",), "split": (), "worker": ("worker_id", "annotator"), PREFIX: ()}
 
 RESERVED_NAMES = frozenset(
@@ -99,6 +103,20 @@ def _recognise(table: Table, skip: Callable[[BadRow], None] | None) -> TripleFil
 
     layout = Layout(table, FACTS)
     if layout.is_atomic:
-        return TripleFile(table, "atomic", read_atomic_rows(table, refuse))
+        return TripleFile(table, "atomic", _noting_errors(read_atomic_rows(table, refuse), table))
     table = table if layout.plain else layout.flattened()
-    return TripleFile(table, "triples", read_plain_rows(table, refuse))
+    return TripleFile(table, "triples", _noting_errors(read_plain_rows(table, refuse), table))
+
+
+def _noting_errors(rows: Iterator[Answers], table: Table) -> Iterator[Answers]:
+    """Saved as CSV, a workbook's error is text like any other, so it can only be pointed out."""
+    for answers in rows:
+        yield answers
+        texts = [answers.event, *[tail for _, tail, _ in answers.tails]]
+        if errors := _SPREADSHEET_ERRORS.intersection(texts):
+            logger.warning(
+                "%s has %s, which looks like a spreadsheet's error, in a row of %r. It is read as "
+                "text: remove such rows if it is not meant.",
+                *(table.name, min(errors), answers.event[:60]),
+            )
+            yield from rows
