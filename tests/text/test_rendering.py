@@ -56,6 +56,7 @@ from ifthen.text.tails.rendering import render, to_template
             "to show PersonY PersonZ's car",
             "to show someone someone else's car",
         ),
+        ("Alex ran", "xWant", "to tell PersonY's friend PersonZ", "to tell someone's friend"),
         ("PersonX ran", "oWant", "to give PersonX PersonY's car", "to give PersonX someone's car"),
         # ATOMIC-2020's other relations have whole sentences, and things.
         ("I hit Taylor", "isAfter", "PersonX gets PersonX's keys", "I get my keys"),

@@ -66,6 +66,7 @@ def test_reading(text, about, reading):
         ("Doctor: Does it hurt?", "Yes.", "doctor", "X: Does it hurt? / Y to X: Yes"),
         ("Tom met Alex.", "He hugged Tom.", None, "Y met X / X hugged Y"),
         ("Alex helped Bo.", "Bo thanks Alex.", None, "Y helped X / X thanks Y"),
+        ("Ida fixed Leo's bike.", "PersonY thanks PersonX.", None, "X fixed Y's bike / Y thanks X"),
         ("PersonX falls.", "PersonY helps PersonX.", None, "X falls / Y helps X"),
     ],
 )

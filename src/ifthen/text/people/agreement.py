@@ -43,7 +43,9 @@ def _contracted_verb(tokens: Tokens, mention: Mention) -> str | None:
         is_had = following.form == "past" or following.word in ("been", "better", "had")
         return "had" if is_had else "would"
     if clitic == "'s" and mention.kind == "pronoun":
-        done = following.form == "past" and not following.adjective
+        after = tokens[tokens.after_adverbs(mention.end) + 1]
+        has_object = after.is_a("article") or after.is_possessive
+        done = following.form == "past" and (has_object or not following.adjective)
         return "has" if done or following.word in ("been", "got", "had") else "is"
     return _CONTRACTED.get(clitic)
 

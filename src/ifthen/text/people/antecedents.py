@@ -62,9 +62,7 @@ class Antecedents:
             return [local]
         is_apart = pronoun.case == "object" and not place.may_be_subject(pronoun)
         # The "she" of "She met Alex" is not Alex.
-        later = range(
-            pronoun.end + 1, min(pronoun.end + _OBJECT_REACH, place.clause.words.stop) + 1
-        )
+        later = range(pronoun.end + 1, place.clause.words.stop + 1)[:_OBJECT_REACH]
         named = [m.label for end in later if (m := place.ending.get(end)) and m.kind == "name"]
         named *= pronoun.first == place.clause.subject.start and pronoun.case == "subject"
         others = [w for w in people if not (is_apart and w is local) and w.name not in named]
@@ -153,7 +151,7 @@ class Antecedents:
         """
         now, animals = self._cast.now, _find(_names_animal, place, pronoun.first)
         acts = any(index in place.clause.subject for index in animals)
-        is_owned = any(place.tokens[index - 1].is_possessive for index in animals)
+        is_owned = any(place.tokens[i - back].is_possessive for i in animals for back in (1, 2))
         if acts and now == 1 and not is_owned and pronoun.case == "possessive":
             return place.tokens[pronoun.end].is_a("animal-part")  # not "a monkey stole his hat"
         is_known = self._pet >= now - 1 or (self._animal >= now - 2 and not is_pet)

@@ -34,7 +34,10 @@ def bind(
     context = [context] if isinstance(context, str) else list(context or ())
     about, event = (about or "").strip(), as_event(text)
     if event and people is None:
-        bound = bind_event(text, event, variable_named(about) or "PersonX", context)
+        rows = [row for item in context for row in item.splitlines() if row.strip()]
+        is_plain = rows and not any(map(as_event, rows))
+        told = bind(rows[-1], context=rows[:-1]).reading if is_plain else ""
+        bound = bind_event(text, event, variable_named(about) or "PersonX", rows, told)
         if not about or variable_named(about) in bound.everyone:
             return bound
     names = {} if people is None else by_variable(people, event or text)

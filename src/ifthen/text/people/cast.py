@@ -67,7 +67,8 @@ class Cast:
             # "Needed a tutor" and then "found a tutor" are one, but not "a man hit a man".
             earlier = (k for k in alike if k.kind == "role" and k.last_seen < self.now)
             return next((k for k in earlier if words <= k.words and not k.owner), None)
-        if owner and any(is_a(f"{word}>{head}", "inverse") for word in owner.words) and owner.owner:
+        is_inverse = owner and any(is_a(f"{word}>{head}", "inverse") for word in owner.words)
+        if is_inverse and owner and owner.owner and not any(is_a(w, "contrasting") for w in words):
             return owner.owner  # Bill's father ... his son
         for known in alike:
             contrasts = any(is_a(word, "contrasting") for word in words - known.words)
@@ -161,7 +162,8 @@ def _role_name(parts: Sequence[Token], role: Mention) -> str:
     elif role.owner:
         first = f"{owner.pronouns.possessive if owner else role.owner.label.lower()} {first}"
     elif word in ("a", "an", "the", "one", "some", "this", "that", "another") and rest:
-        first = word if rest[0] in ("few", "other") else "the other" if word == "another" else "the"
+        is_count = rest[0] in ("few", "other") or rest[:2] == ["couple", "of"]
+        first = word if is_count else "the other" if word == "another" else "the"
     elif not (is_a(word, "kin") or (first[:2].isupper() and len(first) > 1)):
         first = first.lower()
     one_of = "one of " * role.label.lower().startswith("one of ")

@@ -14,6 +14,7 @@ _SET_PHRASE = re.compile(
     r"\b(?:a|sa(?:y|ys|id|ying)) thank\|you\||all\|you\|can eat|(?<!\w)\|you\|know (?:what )?[,?]"
     r"|\|my\|(?:god|gosh|goodness)\b|(?:war|chapter)\|i\|"
 )
+_MEETING = ("personal-object", "noticing")  # verbs whose object is there, and no mere kind
 
 
 def find_mentions(tokens: Tokens) -> list[Mention]:
@@ -67,12 +68,14 @@ def _mention_at(tokens: Tokens, index: int) -> tuple[Mention | None, int]:
     if token.is_a("indefinite"):
         asks = tokens.opens(index - 1) and before.is_a("auxiliary")
         end = index + 1 + (tokens[index + 1].word == "else" and not before.is_a("preposition"))
-        acts = token.clitic or asks or tokens.has_verb_at(end)
+        acts = token.clitic or asks or tokens.has_verb_at(end) or before.does(*_MEETING)
         return (role(tokens, index, end) if acts else None), index
     if _is_determiner(tokens, index):
-        end = role_end(tokens, index + 1)
-        is_singular = token.word in ("a", "that", "this") and tokens[index + 1].word != "few"
-        if end > index + 1 and not (is_singular and is_plural_role(tokens[end - 1].word)):
+        is_couple = (tokens[index + 1].word, tokens[index + 2].word) == ("couple", "of")
+        start = index + 1 + (tokens[index + 1].word == "few") + 2 * is_couple
+        is_singular = token.word in ("a", "that", "this") and start == index + 1
+        end = role_end(tokens, start)
+        if end > start and not (is_singular and is_plural_role(tokens[end - 1].word)):
             return role(tokens, index, end), end
         family = Mention(index, index + 2, tokens.typed(index, index + 2), "name", THEM)
         return (family if token.word == "the" and is_family(tokens, index + 1) else None), index
@@ -103,10 +106,13 @@ def _bare_role_end(tokens: Tokens, index: int) -> int:
         is_modified = before.noun and not (before.verb or before.is_a("time"))
         is_modified = is_modified or before.word == "home"
         return index + (role_end(tokens, index) == index + 1 and not is_modified)
-    if before.does("personal-object") and is_plural_role(token.word):
-        return role_end(tokens, index)
-    may_act = _may_be_subject(tokens, index) or before.word == "of"
-    end = role_end(tokens, index) if may_act else index
+    is_met = before.does(*_MEETING) or before.word in ("with", "by")
+    may_act = _may_be_subject(tokens, index) or before.word in ("of", "and", "how", "why")
+    end = role_end(tokens, index) if may_act or is_met else index
+    if is_met and not may_act:  # but not "saw people" or "married with children"
+        is_vague = token.word == "people" or tokens[index - 2].word == "married"
+        is_vague &= not before.does("personal-object")
+        return end if is_plural_role(tokens[end - 1].word) and not is_vague else index
     is_command = token.adverb or (token.form in ("base", "ing", "past") and not token.adjective)
     verb = tokens.verb_at(end)
     acts = verb.is_finite_verb or (verb.verb and is_plural_role(tokens[end - 1].word))

@@ -14,6 +14,7 @@ def is_role(word: str) -> bool:
     return is_plural_role(word) or _is_singular_role(word)
 
 
+@lru_cache(maxsize=8192)
 def is_plural_role(word: str) -> bool:
     singular = [f"{word[:-3]}man"] if word.endswith("men") else singulars(word)
     may_be = not (is_a(word, "not-role") or _is_singular_role(word))
@@ -77,7 +78,7 @@ def _is_head(tokens: Tokens, index: int) -> bool:
     verb_follows = tokens[index + 2].is_a("auxiliary") or tokens[index + 2].form == "past"
     is_recipient = governor.does("giving") and (governor.does("personal-object") or not token.verb)
     if is_role(after.word):  # "the police officer" goes on, but "the teacher coaches" does not
-        return after.form == "s" and not verb_follows
+        return after.form == "s" and not (verb_follows or token.adjective)
     if token.plural and after.noun and not (after.verb or after.adjective or after.adverb):
         return after.is_a("time") or is_recipient  # the dentists office
     if not after.noun or after.form == "past" or is_plural_role(token.word):

@@ -26,11 +26,12 @@ def as_event(text: str) -> str | None:
     return event if any(_acts(tokens, index) for index in letters) else None
 
 
-def bind_event(text: str, event: str, first: str, context: Sequence[str]) -> Binding:
-    """Use an event as it is, except that the variable `first` changes places with PersonX."""
+def bind_event(text: str, event: str, first: str, context: Sequence[str], told: str) -> Binding:
+    """Use an event as it is, but swap `first` with PersonX. `told` is its context, if bound."""
     swap = {first: "PersonX", "PersonX": first}
-    rows = [as_event(row) or row for item in context for row in item.splitlines() if row.strip()]
-    lines = (" ".join(straighten(mend(row)).split()).rstrip(".") for row in [*rows, event])
+    rows = [as_event(row) or row for row in context]
+    typed = [*(told.splitlines() or rows), event]
+    lines = (" ".join(straighten(mend(row)).split()).rstrip(".") for row in typed)
     reading, event = rename("\n".join(lines), swap), rename(event, swap)
     people = {v: swap.get(v, v) for v in VARIABLES if v in reading}
     cast = {variable: Person(called, "variable") for variable, called in people.items()}

@@ -113,12 +113,8 @@ def _as_person(who: Character, lines: Sequence[Stretch], as_typed: bool) -> tupl
         called = "the listener" if who.pronouns == YOU else "the speaker"
         return called, Person(called, "role")
     own = [m for m in lines[-1].everyone if m.who is who and m.kind == who.kind]
-    own.sort(
-        key=lambda m: (
-            m.case in ("possessive", "independent"),
-            bool(m.case) and m.pronouns != who.pronouns,
-        )
-    )
+    owning = ("possessive", "independent")
+    own.sort(key=lambda m: (m.case in owning, bool(m.case) and m.pronouns != who.pronouns))
     if not own or (own[0].case not in (None, "subject") and not as_typed):
         return who.name, who.person
     if (head := own[0]).kind == "role" and head.owner and head.owner.is_third_person:

@@ -159,7 +159,8 @@ class _Tail(Words):
         person = self._binding.cast.get(self[index])
         is_described = self[index - 2] in ("'s", "their", "the") and self[index + 1] != "'s"
         is_gift = any(is_a(look_up(word).verb, "giving") for word in self.words[:index])
-        return is_described and not is_gift and (person is None or person.kind != "name")
+        is_named = person is not None and person.kind == "name"
+        return is_described and not (is_named or (is_gift and self[index + 1]))
 
     def _variable(self, index: int, variable: str) -> None:
         person = self._person(variable)

@@ -29,9 +29,8 @@ HIM = Pronouns("he", "him", "his", "his", "himself")
 HER = Pronouns("she", "her", "her", "hers", "herself")
 THEM = Pronouns("they", "them", "their", "theirs", "themselves")
 
-THIRD_PERSON = (HIM, HER, THEM)
 _CASES: tuple[Case, ...] = ("reflexive", "independent", "possessive", "object", "subject")
-_ALL = (ME, US, YOU, *THIRD_PERSON)
+_ALL = (ME, US, YOU, HIM, HER, THEM)
 PRONOUNS = {one.form(case).lower(): (one, case) for one in _ALL for case in _CASES}
 """Each form with its pronoun and case. "you", "her" and "his" have a second case too."""
 PRONOUNS.update(yourselves=(YOU, "reflexive"), themself=(THEM, "reflexive"))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ifthen.text.words.lexicon import Entry, is_given_name, is_mostly, look_up
 from ifthen.text.words.lists import is_a, word_map
@@ -127,6 +128,7 @@ def straighten(text: str) -> str:
     return text.translate(_STRAIGHT)
 
 
+@lru_cache(maxsize=8192)
 def is_chat(word: str) -> bool:
     """Tell whether a lower-case word is a chat spelling, or noise: "ppl", "tbh", "hahahaha"."""
     is_listed = is_a(word, "noise") or word in word_map("grammar", "spelling")
@@ -151,7 +153,7 @@ def _token(text: str, start: int, stop: int) -> tuple[Token, bool]:
     if head and ending in ("s", "re", "m", "ll", "ve", "d") and word != "let's":
         word, clitic = head, f"'{ending}"
         end = start + typed.rindex("'") if "'" in typed else min(stop, start + len(word))
-    elif word.endswith("s") and _lacks_apostrophe(word, _word_after(text, stop)):
+    elif word.endswith("s") and _lacks_apostrophe(word, text, start):
         word, end, clitic = word[:-1], stop - 1, "'s"
     elif word.endswith("s") and following == "' " and " '" not in text[max(0, start - 60) : start]:
         stop, clitic = stop + 1, "'"
@@ -173,11 +175,20 @@ def _standard(word: str, after: Entry) -> str:
     return "you're" if word == "ur" and is_predicate else standard
 
 
-def _lacks_apostrophe(word: str, after: Entry) -> bool:
-    """Tell whether this is the "sarahs" of "sarahs phone" or the "moms" of "my moms car"."""
+def _lacks_apostrophe(word: str, text: str, start: int) -> bool:
+    """Tell "sarahs phone" and "my sisters dog" from "my sisters cook" and "lent my sons money"."""
     owns = is_a(word[:-1], "kin") or (not look_up(word).known and is_given_name(word[:-1]))
-    is_thing = after.noun and after.form not in ("past", "ing")
-    return bool(owns and is_thing) and not (is_given_name(word) or is_mostly(after.word, "verb"))
+    if not (owns or is_a(word[:-1], "masculine", "feminine", "owner")) or is_given_name(word):
+        return False
+    after = _word_after(text, start + len(word))
+    if not after.noun or after.form in ("past", "ing") or is_mostly(after.word, "verb"):
+        return False
+    verb, owner = map(look_up, ["", "", *text[max(0, start - 40) : start].lower().split()][-2:])
+    then = _word_after(text, start + len(word) + 1 + len(after.word))
+    is_object = verb.verb and not verb.does("giving", "reporting", "with-bare-verb")
+    is_thing = is_object or verb.is_a("preposition") or then.form == "past" or then.is_a("copula")
+    is_thing = is_thing and not (after.adverb or after.is_a("time", "after-noun", "plain-past"))
+    return owns or bool(is_thing and owner.word in ("my", "your", "his", "her", "our", "their"))
 
 
 def _may_be_chat(text: str, typed: str, start: int) -> bool:
