@@ -14,7 +14,7 @@ from rich.cells import cell_len, chop_cells
 from ifthen.cli.output import printable
 from ifthen.knowledge import GROUPS, QUESTIONS
 from ifthen.text.people import Person
-from ifthen.text.people.addressing import about
+from ifthen.text.tails.rendering import about
 
 _APPLIES_FROM = 0.5
 _HEADINGS = {

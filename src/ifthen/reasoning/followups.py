@@ -10,8 +10,7 @@ from ifthen.knowledge import GROUPS, QUESTIONS, RELATIONS_BY_NAME, VARIABLES, Ta
 from ifthen.reasoning.phrasing.events import event_from_tail
 from ifthen.reasoning.phrasing.sequels import sequel
 from ifthen.text.people import Binding, Person, bind
-from ifthen.text.people.addressing import about
-from ifthen.text.tails.rendering import render
+from ifthen.text.tails.rendering import about, render
 
 _EARLIER = (*GROUPS["causes"], "isAfter", "xReason")
 _LATER = (*GROUPS["effects"], "isBefore", "Causes")

@@ -94,15 +94,13 @@ def _paragraphs(rows: Sequence[str], opens_turn: Sequence[bool]) -> Iterator[str
     """Undo wrapping, but keep apart the rows of a list and the turns of a script."""
     is_punctuated = any(map(_ENDS.search, rows))
     held: list[str] = []
-    for row, is_turn in zip(rows, opens_turn, strict=True):
+    for row, is_turn in [*zip(rows, opens_turn, strict=True), ("", False)]:
         goes_on = held and row and is_punctuated and not (is_turn or _BULLET.match(row))
         if held and not (goes_on and _is_wrapped(held[-1], row)):
             yield " ".join(held)
             held = []
         if row:
             held.append(_BULLET.sub("", row))
-    if held:
-        yield " ".join(held)
 
 
 def _is_wrapped(last: str, row: str) -> bool:

@@ -48,10 +48,9 @@ class Antecedents:
         self._blames_object = place.tokens.verb_at(place.clause.subject.stop).does("blaming")
 
     def end_sentence(self, place: Place) -> None:
-        if _find(names_things, place, place.sentence.stop):
-            self._things = self._cast.now
-        if _find(_names_animal, place, place.sentence.stop):
-            self._animal = self._cast.now
+        now, end = self._cast.now, place.sentence.stop
+        self._things = now if _find(names_things, place, end) else self._things
+        self._animal = now if _find(_names_animal, place, end) else self._animal
 
     def candidates(self, pronoun: Mention, place: Place) -> list[Character]:
         """Return the people already met whom a third-person pronoun could mean, likeliest first."""

@@ -25,7 +25,10 @@ def add_phrases(lines: Sequence[Tokens], found: _Found, words: Sequence[str], ca
                 taken.update(span)
                 same = [m for top in mentions for m in top.with_owners if m.end == span.stop]
                 same = [m for m in same if m.label == tokens.typed(span.start, span.stop)]
-                given[phrase].append(same[0] if same else _put(_mention(tokens, span), mentions))
+                given[phrase].append(new := same[0] if same else _mention(tokens, span))
+                if not same:
+                    apart = (m for m in mentions if m.end <= new.first or m.first >= new.end)
+                    mentions[:] = sorted([*apart, new], key=lambda m: m.first)
     for named in (each for each in given.values() if each and each[0].kind == "name"):
         who = cast.named(named[0].label, named[0].pronouns, new=True)
         for mention in named:
@@ -54,12 +57,6 @@ def occurrences(tokens: Tokens, phrase: str) -> list[range]:
     spans = [s for s in spans if [tokens[i].word for i in s] == [token.word for token in wanted]]
     is_word = len(wanted) == 1 and wanted[0].known
     return [s for s in spans if is_word and tokens[s.start].text == wanted[0].text] or spans
-
-
-def _put(mention: Mention, mentions: list[Mention]) -> Mention:
-    apart = (m for m in mentions if m.end <= mention.first or m.first >= mention.end)
-    mentions[:] = sorted([*apart, mention], key=lambda m: m.first)
-    return mention
 
 
 def _acting_words(lines: Sequence[Tokens], found: _Found) -> Iterator[str]:

@@ -91,10 +91,9 @@ def _mention_at(tokens: Tokens, index: int) -> tuple[Mention | None, int]:
 
 def _is_determiner(tokens: Tokens, index: int) -> bool:
     token, before = tokens[index], tokens[index - 1]
-    if token.word in ("no", "any") or (token.word == "that" and before.does("reporting")):
-        return False
-    is_other = token.word == "other" and not before.is_a("determiner")
-    return token.is_a("determiner") or token.word.isdigit() or is_other
+    if token.word in ("that", "other"):  # not "said that", and not "the other" a second time
+        return not (before.does("reporting") if token.word == "that" else before.is_a("determiner"))
+    return token.word.isdigit() or (token.is_a("determiner") and token.word not in ("no", "any"))
 
 
 def _bare_role_end(tokens: Tokens, index: int) -> int:

@@ -51,10 +51,8 @@ class Words:
         """Tell "gets hit" and "is thanked" from "hands shake" and "clothes get wet"."""
         first = self.verb_at(0)
         entry, following = look_up(self[first]), self[first + 1]
-        if not self.is_singular(first):
-            return False
         has_verb = is_a(following, "auxiliary") or look_up(following).form == "base"
-        return not entry.noun or entry.is_usually_verb or not has_verb
+        return self.is_singular(first) and (not entry.noun or entry.is_usually_verb or not has_verb)
 
     def is_singular(self, index: int) -> bool:
         """Tell whether a word could be a verb that goes with he or she, and not with they."""

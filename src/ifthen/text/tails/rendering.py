@@ -9,7 +9,7 @@ from ifthen.text.people.mentions import find_mentions
 from ifthen.text.people.roles import is_role
 from ifthen.text.tails.editing import Words
 from ifthen.text.tails.spelling import neutral_pronouns, spell_variables
-from ifthen.text.words import Tokens, is_a, look_up, straighten
+from ifthen.text.words import Tokens, agree, is_a, look_up, straighten
 from ifthen.text.words.pronouns import HER, HIM, ME, PRONOUNS, THEM, US, YOU, Case, Pronouns
 
 _SPEAKS_OF_PEOPLE = re.compile(r"\b(?:person|[xyz]\b|the[ymi]|s?he\b|hi[ms]|her)", re.I | re.ASCII)
@@ -23,7 +23,6 @@ _SOMEONE_ELSE = Person("someone else", "role")
 _NEARBY = ("around", "behind", "beside")
 _NOT_REFLEXIVE_AFTER = (*_NEARBY, "near", "with", "like", "than", "and")
 _PERMISSION = ("can", "could", "may")
-_EFFECTS = ("xEffect", "oEffect")
 _ABOUT_THINGS = (*GROUPS["physical"], "isFilledBy")
 _OTHER_SUBJECTS = ("others", "someone", "everyone", "somebody", "everybody", "anyone", "who", "it")
 
@@ -36,7 +35,7 @@ def render(template: str, relation: str, binding: Binding) -> str:
     agrees with its owner: "gets tired" for Alex, "get tired" for me.
     """
     owner = binding.cast.get("PersonY" if is_about_others(relation) else "PersonX")
-    subject = _agrees_as(owner) if owner and relation in _EFFECTS else HIM
+    subject = _agrees_as(owner) if owner and relation in ("xEffect", "oEffect") else HIM
     is_thing = relation in _ABOUT_THINGS and "person" not in template.lower()
     if is_thing or (subject == HIM and not _SPEAKS_OF_PEOPLE.search(template)):
         return template
@@ -49,11 +48,18 @@ def render(template: str, relation: str, binding: Binding) -> str:
     return str(tail)
 
 
+def about(phrase: str, person: Person | None) -> str:
+    """Turn "How does PersonX feel?" into "How does Alex feel?" or "How do I feel?"."""
+    person = person or _SOMEONE
+    said = person.pronouns.object if "to PersonX" in phrase else person.pronouns.subject
+    words = (agree(w, _agrees_as(person)) if w in ("is", "does") else w for w in phrase.split())
+    return " ".join(words).replace("PersonX", said if person.kind == "pronoun" else person.called)
+
+
 def _agrees_as(person: Person) -> Pronouns:
     """Return the pronoun whose verbs a person takes: HIM for any one name or role."""
-    if person.kind == "pronoun":
-        return HIM if person.pronouns == HER else person.pronouns
-    return THEM if person.plural else HIM
+    own = person.pronouns if person.kind == "pronoun" else THEM if person.plural else HIM
+    return HIM if own == HER else own
 
 
 def to_template(tail: str, binding: Binding) -> str:
@@ -253,7 +259,7 @@ class _Tail(Words):
 
     def _say(self, index: int, variable: str, case: Case) -> None:
         pronouns = self._person(variable).pronouns
-        self.put(index, pronouns.form(case))
+        self.put(index, getattr(pronouns, case))
         if case == "subject":
             self.make_agree(index + 1, pronouns)
 

@@ -18,9 +18,6 @@ class Pronouns(NamedTuple):
     independent: str
     reflexive: str
 
-    def form(self, case: Case) -> str:
-        return self[self._fields.index(case)]
-
 
 ME = Pronouns("I", "me", "my", "mine", "myself")
 US = Pronouns("we", "us", "our", "ours", "ourselves")
@@ -31,7 +28,7 @@ THEM = Pronouns("they", "them", "their", "theirs", "themselves")
 
 _CASES: tuple[Case, ...] = ("reflexive", "independent", "possessive", "object", "subject")
 _ALL = (ME, US, YOU, HIM, HER, THEM)
-PRONOUNS = {one.form(case).lower(): (one, case) for one in _ALL for case in _CASES}
+PRONOUNS = {getattr(one, case).lower(): (one, case) for one in _ALL for case in _CASES}
 """Each form with its pronoun and case. "you", "her" and "his" have a second case too."""
 PRONOUNS.update(yourselves=(YOU, "reflexive"), themself=(THEM, "reflexive"))
 

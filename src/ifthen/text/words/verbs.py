@@ -5,6 +5,7 @@ import re
 from ifthen.text.words.lexicon import irregular_bases, irregular_verbs, read_verb
 
 _THIRD_PERSON = {"be": "is", "have": "has", "quiz": "quizzes"}
+_FINAL_Y = re.compile("(?<=[^aeiou])y$")
 _ENDING = re.compile(r"(?<=..)(?:(?P<y>ie[sd])|(?:(?P<double>[bgmnpt])\2)?(?:ed|ing)|(?<!s)s)$")
 # One syllable ending in a single vowel and consonant, or a longer verb stressed on such an ending.
 _DOUBLES = re.compile(
@@ -24,19 +25,14 @@ def base_form(verb: str) -> str:
 
 
 def third_person(base: str) -> str:
-    if base in _THIRD_PERSON:
-        return _THIRD_PERSON[base]
-    if re.search("[^aeiou]y$", base):
-        return base[:-1] + "ies"
-    return base + ("es" if re.search("(?:[sxz]|[cs]h|[^o]o)$", base) else "s")
+    ending = "es" if re.search("(?:[sxz]|[cs]h|[^o]o)$", base) else "s"
+    return _THIRD_PERSON.get(base) or _FINAL_Y.sub("ie", base) + ending
 
 
 def past_tense(base: str) -> str:
     if base in irregular_verbs():
         return irregular_verbs()[base][0]
-    if re.search("[^aeiou]y$", base):
-        return base[:-1] + "ied"
-    return base + "d" if base.endswith("e") else _doubled(base) + "ed"
+    return _doubled(_FINAL_Y.sub("i", base)).removesuffix("e") + "ed"
 
 
 def past_participle(base: str) -> str:
@@ -44,11 +40,8 @@ def past_participle(base: str) -> str:
 
 
 def present_participle(base: str) -> str:
-    if base.endswith("ie"):
-        return base[:-2] + "ying"
-    if base != "be" and re.search("[^eoy]e$", base):
-        return base[:-1] + "ing"
-    return _doubled(base) + "ing"
+    is_silent = base != "be" and re.search("[^eoy]e$", base)
+    return (re.sub("i$", "y", base[:-1]) if is_silent else _doubled(base)) + "ing"
 
 
 def _doubled(base: str) -> str:
