@@ -2,10 +2,10 @@
 
 import logging
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import multimode
 
 from ifthen.errors import InputError
 from ifthen.files.limits import check_width
@@ -15,18 +15,18 @@ logger = logging.getLogger(__name__)
 
 _MAX_ROWS_ABOVE_HEADER = 20
 _DETAIL = re.compile(r"#|[\w ]{1,30}:")  # as in "Exported: 2 May"
-_USUAL_NAME = re.compile(
-    r"(\w+ )?(answer|body|comment|concept|content|description|event|example|feedback|headline|id|"
-    r"input|item|label|message|name|note|phrase|post|prompt|question|reply|response|review|"
-    r"sentence|situation|statement|story|summary|text|title|tweet|utterance)( \d+)?",
-    re.IGNORECASE,
-)
+_is_usual_name = re.compile(  # or a code, such as "post_body", "Q3" or "12"
+    r"(?!.{60})(?:(?i:(\w+ )?(answer|body|comment|concept|content|description|event|example|"
+    r"feedback|headline|id|input|item|label|message|name|note|phrase|post|prompt|question|reply|"
+    r"response|review|sentence|situation|statement|story|summary|text|title|tweet|utterance)"
+    r"( \d+)?)|[\w.]*([_\d]|[a-z][A-Z])[\w.]*|[\d.,:/ -]+)"
+).fullmatch
+_has_letters = re.compile(r"[^\W\d_]").search
 _REPLY = re.compile(  # short texts that look like names
     "(bye|cheers|congratulations|good|goodbye|great|hello|help|hey|hi|hmm|huh|lol|nice|no|oh|ok|"
     "okay|oops|ouch|please|really|sorry|stop|sure|thanks?|ugh|wait|wow|yeah|yes)( |$)",
     re.IGNORECASE,
 )
-_CODE = re.compile(r"[\w.]*([_\d]|[a-z][A-Z])[\w.]*|[\d.,:/ -]+")  # "post_body", "Q3", "12"
 _NAME = re.compile(r"(?:[^\s.!?]|\.(?=\w))*(?: [^\s.!?]+)?")
 
 
@@ -122,19 +122,16 @@ def _find_header(rows: Sequence[Record], expected: Expected) -> int | None:
 
 def stands_out(rows: Sequence[Record]) -> bool:
     """Tell whether some column begins with a name, and goes on with cells of another kind."""
+    signs: list[Callable[[str], object]] = [_is_usual_name, _is_bare_noun]
     for at, top in enumerate(map(cell_text, rows[0].cells)):
         if _REPLY.match(top):
             continue
         cells = (cell_text(row.cells[at]) for row in rows[1:] if at < len(row.cells))
         below = list(filter(None, cells))
-        for is_name in (_is_usual_name, _is_bare_noun, *([_has_letters] if below else [])):
-            if is_name(top) and sum(map(is_name, below)) < max(len(below) / 2, 1):
+        for is_name in [*signs, _has_letters] if below else signs:
+            if is_name(top) and len([*filter(is_name, below)]) < max(len(below) / 2, 1):
                 return True
     return False
-
-
-def _is_usual_name(cell: str) -> bool:
-    return len(cell) < 60 and bool(_USUAL_NAME.fullmatch(cell) or _CODE.fullmatch(cell))
 
 
 def _is_bare_noun(cell: str) -> bool:
@@ -144,13 +141,8 @@ def _is_bare_noun(cell: str) -> bool:
     return is_bare and all(map(str.isalpha, words))
 
 
-def _has_letters(cell: str) -> bool:
-    return any(map(str.isalpha, cell))
-
-
 def commonest(widths: Iterable[int]) -> int:
-    counts = Counter(widths)
-    return max(counts, key=lambda width: (counts[width], width), default=0)
+    return max(multimode(widths), default=0)
 
 
 def without_repeats(table: Table) -> Iterator[Record]:

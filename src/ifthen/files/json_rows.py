@@ -16,7 +16,7 @@ from ifthen.files.text import Text
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 
-_START = re.compile(r'\s*(\{\s*["}]|\[\s*(\{\s*["}]|\]\s*$|"([^"\\\n]|\\.)*"\s*(,|\]\s*$)))')
+START = re.compile(r'\s*(\{\s*["}]|\[\s*(\{\s*["}]|\]\s*$|"([^"\\\n]|\\.)*"\s*(,|\]\s*$)))')
 _SPREAD_OBJECT = re.compile(r"\s*\{[ \t]*[\r\n]")
 _BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|([\[\]{}])')  # but not inside a string
 _SPACE = re.compile(r"\s*")
@@ -24,10 +24,6 @@ _TOO_DEEP = f"The JSON is nested deeper than the limit of {MAX_JSON_DEPTH} level
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # pandas writes NaN for no value
 
 _Value = tuple[int, Any, str | None]  # the line, the value or its raw text, and any error
-
-
-def looks_like_json(head: str) -> bool:
-    return bool(_START.match(head))
 
 
 def read_json(text: Text, suffix: str, expected: Expected) -> Table:
@@ -145,12 +141,10 @@ class _Document:
         while True:
             space = _SPACE.match(self._window, self._at)
             self._advance(space.end() if space else self._at)
-            if len(self._window) - self._at > self._text.max_row:
-                break
-            if not (more := self._text.read_lines(self._text.max_row)):
-                break
+            is_full = len(self._window) - self._at > self._text.max_row
+            if is_full or not (more := self._text.read_lines(self._text.max_row)):
+                return self._window[self._at : self._at + 1]
             self._window, self._at = self._window[self._at :] + more, 0
-        return self._window[self._at : self._at + 1]
 
     def _advance(self, to: int) -> None:
         self._line += self._window.count("\n", self._at, to)

@@ -61,6 +61,6 @@ def _read(content: Bytes, expected: Expected, encoding: str | None, max_row: int
     text = Text(content, encoding, max_row=max_row)
     if text.head.lstrip().startswith("```"):
         raise InputError(f"{text.name} begins with a Markdown code fence. Remove the ``` lines.")
-    if content.suffix in json_rows.SUFFIXES or json_rows.looks_like_json(text.head):
+    if content.suffix in json_rows.SUFFIXES or json_rows.START.match(text.head):
         return json_rows.read_json(text, content.suffix, expected)
     return read_delimited(text, content.suffix, expected)

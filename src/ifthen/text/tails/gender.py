@@ -3,8 +3,6 @@
 Pronouns need no such check: `rendering` rewrites them.
 """
 
-from functools import lru_cache
-
 from ifthen.knowledge import VARIABLES, is_about_others
 from ifthen.text.people import Binding
 from ifthen.text.words import HER, HIM, THEM, Pronouns, is_a, look_up, words_of
@@ -20,7 +18,7 @@ def guesses_gender(template: str, relation: str, binding: Binding) -> bool:
     "Manly" and "to be a good father" do so of the relation's owner, and "to ask the girl" and
     "to call their wife" of a stranger or partner. "To call their mother" assumes nothing.
     """
-    words = _words_if_gendered(template)
+    words = words_of(template)
     for index, word in enumerate(words):
         if (gender := _gender_of(word)) is None:
             continue
@@ -30,12 +28,6 @@ def guesses_gender(template: str, relation: str, binding: Binding) -> bool:
         elif is_a(word, "stranger-or-partner") and not _gives(binding.text, gender):
             return True
     return False
-
-
-@lru_cache(maxsize=16_384)
-def _words_if_gendered(template: str) -> list[str]:
-    words = words_of(template)
-    return words if any(map(_gender_of, words)) else []
 
 
 def _is_known(binding: Binding, variable: str, gender: Pronouns) -> bool:

@@ -12,6 +12,7 @@ from ifthen.text.words import mend, straighten, words_of
 from ifthen.text.words.lists import lines_of, word_list
 
 _SUBJECTS = ("sexual", "profane")
+_UNFELT = re.compile(r"^to |\b(?:not?|never|less)\b|n't")  # "to be happy", "not happy"
 
 
 def screen(text: str, context: Sequence[str] = ()) -> Callable[[str], bool]:
@@ -27,8 +28,9 @@ def screen(text: str, context: Sequence[str] = ()) -> Callable[[str], bool]:
     bars_gladness = is_low and not _has(own, "relief")
 
     def suits(template: str) -> bool:
-        is_barred = bars_gladness and _is_glad(_plain(template))
-        return not is_barred and is_safe(template) and _subjects_of(_plain(template)) <= raised
+        tail = _plain(template)
+        is_barred = bars_gladness and _has_word(tail, "glad") and not _UNFELT.search(tail)
+        return not is_barred and is_safe(template) and _subjects_of(tail) <= raised
 
     return suits
 
@@ -60,19 +62,10 @@ def _subjects_of(text: str) -> set[str]:
     return {subject for subject in _SUBJECTS if _has_word(text, subject) or _has(text, subject)}
 
 
-def _is_glad(tail: str) -> bool:
-    """Tell "relieved" and "feels free" from "not happy" and "to be happy"."""
-    return _has_word(tail, "glad") and not re.search(r"^to |\b(?:not?|never|less)\b|n't", tail)
-
-
 def _has_word(text: str, section: str) -> bool:
-    words, stems = word_list("unsuitable", section), _stems(section)
-    return any(word in words or word.startswith(stems) for word in words_of(text.replace("-", " ")))
-
-
-@cache
-def _stems(section: str) -> tuple[str, ...]:
-    return tuple(word[:-1] for word in word_list("unsuitable", section) if word.endswith("*"))
+    words = words_of(text.replace("-", " "))
+    stems = (f"{word[:end]}*" for word in words for end in range(3, min(len(word), 20) + 1))
+    return not word_list("unsuitable", section).isdisjoint((*words, *stems))
 
 
 @lru_cache(maxsize=8192)
