@@ -34,8 +34,8 @@ def main():
 
     stories = [" ".join(sentences[start : start + 4]) for start in range(0, len(sentences), 4)]
     for number, story in enumerate(draw(stories, 100), 1):
-        scenes = read_scenes(split_passage(story))
-        characters = dict.fromkeys(who for one in scenes for who in one.bind().people.values())
+        scenes = list(read_scenes(split_passage(story)))
+        characters = dict.fromkeys(who.name for scene in scenes for who in scene.characters)
         print(f"story {number}: {story}\n  {list(characters)}")
 
 

@@ -80,10 +80,8 @@ class MindReader:
 
 def _own_views(scene: Scene) -> dict[str, _View]:
     """Make each character PersonX in turn."""
-    people = [*scene.cast, *scene.mentions, scene.speaker, scene.listener]
-    apart = dict.fromkeys(one for who in people if who for one in who.members or [who])
     views = {}
-    for who in apart:
+    for who in scene.characters:
         binding = scene.about(who)
         may_act = scene.acts(who) or who is scene.speaker or " by PersonX" in binding.event
         views[who.name] = _View(binding, is_own=True, may_act=may_act)
@@ -108,5 +106,6 @@ def _subjects_views(scene: Scene) -> dict[str, _View]:
     by_name: dict[str, _View] = {}
     for who, view in views:
         for one in who.members or [who]:
-            by_name.setdefault(one.name, view)
+            if not one.passing:
+                by_name.setdefault(one.name, view)
     return by_name

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from ifthen.text.discourse.clauses import joins_nouns
 from ifthen.text.people.characters import Mention
-from ifthen.text.people.roles import is_role
-from ifthen.text.words import HER, HIM, PRONOUNS, THEM, Tokens, agree, is_given_name
+from ifthen.text.words import HER, HIM, PRONOUNS, THEM, Tokens, agree
 
 _CONTRACTED = {"'m": "is", "'re": "is", "'ve": "has", "'ll": "will"}
 _REACH = 12  # tokens
@@ -27,13 +26,11 @@ def substitute(tokens: Tokens, mention: Mention, variable: str) -> Iterator[Edit
         yield Edit(start, last.stop, "themselves")
     elif mention.case in ("possessive", "independent") or last.clitic == "'":
         yield Edit(start, last.stop, f"{variable}'s")
+    elif verb := _contracted_verb(tokens, mention):
+        yield Edit(start, last.stop, f"{variable} {agree(verb, THEM) if is_plural else verb}")
     else:
-        yield Edit(start, last.end, variable)
-        if verb := _contracted_verb(tokens, mention):
-            yield Edit(last.end, last.stop, f" {agree(verb, THEM) if is_plural else verb}")
-        elif last.clitic:
-            yield Edit(last.end, last.stop, last.clitic)
-        elif not is_plural:
+        yield Edit(start, last.stop, variable + last.clitic)
+        if not (is_plural or last.clitic):
             yield from _agreement(tokens, mention)
 
 
@@ -59,7 +56,7 @@ def _agreement(tokens: Tokens, mention: Mention) -> Iterator[Edit]:
         is_object = before.verb or before.is_a("preposition")
         is_reported = before.does("reporting") or before.is_a("subordinator")
         differs = mention.pronouns == THEM and (is_reported or not is_object)
-    if not differs or _is_second_subject(tokens, mention):
+    if not differs or mention.ends_list:
         return
     earlier = tokens[mention.first - 2]
     asks = before.is_a("auxiliary") and before.word != "is"
@@ -73,19 +70,11 @@ def _agreement(tokens: Tokens, mention: Mention) -> Iterator[Edit]:
             yield Edit(token.start, token.end, agreed + space + rest)
 
 
-def _is_second_subject(tokens: Tokens, mention: Mention) -> bool:
-    """Tell "my wife and I like it" from "I called my wife and I like her"."""
-    partner = tokens[mention.first - 2]
-    is_person = is_role(partner.word) or is_given_name(partner.word) or not partner.known
-    earlier = (tokens[index] for index in range(mention.first - 5, mention.first - 2))
-    is_object = any(token.is_finite_verb and not token.does("reporting") for token in earlier)
-    is_joined = tokens[mention.first - 1].word == "and" and partner.is_word
-    return is_joined and is_person and not is_object
-
-
 def _verbs_of(tokens: Tokens, subject_end: int) -> list[int]:
     """Return the subject's verb, and any that "and" or a comma joins to it."""
     first = tokens.after_adverbs(subject_end)
+    if tokens[first].word in ("last", "better", "best", "long") and tokens[first + 1].verb:
+        return []  # "we last talked", "I better go"
     verbs = [first]
     for index in range(first + 1, first + _REACH * (tokens[first].form == "base")):
         word, after = tokens[index].word, tokens[index + 1]

@@ -36,6 +36,7 @@ class Analysis:
         labels = list(dict.fromkeys(line.speaker for line in lines if line.speaker))
         add_known_names(self.tokens, self._found, labels)
         self.given = add_phrases(self.tokens, self._found, phrases, self.cast)
+        self._given = set(chain(*self.given.values()))
         self._floor = Floor(self.cast, labels)
         self._narrated: list[Character] = []  # the people of the last narration, its actor first
         roots = [mention.with_owners[-1] for mention in chain(*self._found)]
@@ -124,6 +125,7 @@ class Analysis:
 
     def _group(self, run: Sequence[Mention], place: Place) -> Iterator[Mention]:
         if len(members := list(dict.fromkeys(m.who for m in run if m.who))) > 1:
+            run[-1].ends_list = True
             first, end, who = run[0].first, run[-1].end, self.cast.together(members)
             group = Mention(first, end, place.tokens.typed(first, end), "name", THEM, who=who)
             self._identify(group, place)
@@ -136,12 +138,14 @@ class Analysis:
         who = who if who or mention.case else self._person(place.tokens, mention)
         is_dropped = who is not None and self.cast.corrections.get(who.name.lower(), "") is None
         mention.who = None if is_dropped else who
-        if mention.who:
-            self.cast.see(mention.who)
         subject = place.clause.subject
         owns = mention.end < subject.stop and place.tokens[mention.end - 1].is_possessive
         if subject and mention.first == subject.start and not owns:
             place.subject = mention.who
+        if mention.who:
+            is_meant = mention in self._given or (place.subject and not self.cast.recent)
+            mention.who.passing &= not is_meant and place.is_passing(mention)
+            self.cast.see(mention.who)
 
     def _person(self, tokens: Tokens, mention: Mention) -> Character:
         cast, role = self.cast, mention.role
@@ -168,8 +172,7 @@ class Analysis:
                 who.guessed = who.guessed or pronouns
                 who.pronouns = who.pronouns or (None if has_rival else pronouns)
             return who
-        is_given = any(pronoun in mentions for mentions in self.given.values())
-        if not (is_given or self._antecedents.is_stranger(pronoun, place)):
+        if not (pronoun in self._given or self._antecedents.is_stranger(pronoun, place)):
             return None
         who = self.cast.unnamed(pronouns)
         is_other = who is place.subject or who in place.talking  # She saw her.

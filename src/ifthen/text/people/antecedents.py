@@ -1,11 +1,9 @@
 """Whom "he", "she" or "they" means, given what has been read."""
 
-from collections.abc import Callable
-
-from ifthen.text.people.cast import Cast
+from ifthen.text.people.cast import Cast, usual_role
 from ifthen.text.people.characters import Character, Mention
 from ifthen.text.people.governors import Place
-from ifthen.text.words import HER, HIM, ME, THEM, US, YOU, Pronouns, Tokens, is_a
+from ifthen.text.words import ME, THEM, US, YOU, Pronouns, Tokens, is_a
 
 # What makes someone the likelier antecedent of "he" or "she".
 _SAID_BEFORE, _KNOWN_GENDER, _UNISEX_NAME, _UNLISTED_NAME = 3.0, 2.5, 1.5, 1.0
@@ -26,10 +24,6 @@ def names_things(tokens: Tokens, index: int) -> bool:
     return not (is_verb or is_a(token.noun, "time", "dating"))
 
 
-def _names_animal(tokens: Tokens, index: int) -> bool:
-    return tokens[index].is_a("animal")
-
-
 class Antecedents:
     """Remembers what earlier clauses leave for a pronoun to mean.
 
@@ -48,9 +42,9 @@ class Antecedents:
         self._blames_object = place.tokens.verb_at(place.clause.subject.stop).does("blaming")
 
     def end_sentence(self, place: Place) -> None:
-        now, end = self._cast.now, place.sentence.stop
-        self._things = now if _find(names_things, place, end) else self._things
-        self._animal = now if _find(_names_animal, place, end) else self._animal
+        things, animals = _nouns(place, place.sentence.stop)
+        self._things = self._cast.now if things else self._things
+        self._animal = self._cast.now if animals else self._animal
 
     def candidates(self, pronoun: Mention, place: Place) -> list[Character]:
         """Return the people already met whom a third-person pronoun could mean, likeliest first."""
@@ -65,6 +59,9 @@ class Antecedents:
         named = [m.label for end in later if (m := place.ending.get(end)) and m.kind == "name"]
         named *= pronoun.first == place.clause.subject.start and pronoun.case == "subject"
         others = [w for w in people if not (is_apart and w is local) and w.name not in named]
+        # After Ana's mother has come, "her mother" is still Ana's.
+        owned = usual_role(place.tokens[pronoun.end].word)
+        others = [w for w in others if w is local or not (owned in w.words and w.owner in others)]
         if pronoun.pronouns == THEM:
             return self._they(pronoun, others, local, place)
         fitting = [who for who in others if _fits(who, pronoun)]
@@ -88,7 +85,7 @@ class Antecedents:
             return False
         if pronoun.pronouns != THEM:
             return not self._means_animal(pronoun, place, is_pet=False)
-        if self._things >= now - 2 or _find(names_things, place, pronoun.first):
+        if self._things >= now - 2 or _nouns(place, pronoun.first)[0]:
             return False
         if (not met and pronoun.case != "object") or (now == 1 and pronoun.case == "subject"):
             return True
@@ -123,7 +120,7 @@ class Antecedents:
         near = [who for who in groups if who.last_seen >= now - 1]
         acting = [who for who in near if who in (self._actor, place.subject)]
         is_personal = place.needs_person(pronoun)
-        has_things = self._things >= now - 1 or bool(_find(names_things, place, pronoun.first))
+        has_things = self._things >= now - 1 or _nouns(place, pronoun.first)[0]
         has_things &= not is_personal
         if case in ("possessive", "reflexive") and local and local in people:
             is_open = not local.expected or (now == 1 and not groups and not local.pronouns)
@@ -148,7 +145,7 @@ class Antecedents:
 
         Only an animal that `is_pet` comes before a person whose gender is unknown.
         """
-        now, animals = self._cast.now, _find(_names_animal, place, pronoun.first)
+        now, animals = self._cast.now, _nouns(place, pronoun.first)[1]
         acts = any(index in place.clause.subject for index in animals)
         is_owned = any(place.tokens[i - back].is_possessive for i in animals for back in (1, 2))
         if acts and now == 1 and not is_owned and pronoun.case == "possessive":
@@ -161,10 +158,11 @@ class Antecedents:
 
 def _fits(who: Character, pronoun: Mention) -> bool:
     is_one = not (who.plural or who.name in ("everyone", "everybody"))
-    return is_one and who.expected in (None, pronoun.pronouns) and pronoun.pronouns in (HIM, HER)
+    return is_one and who.may_be(pronoun.pronouns)
 
 
-def _find(names: Callable[[Tokens, int], bool], place: Place, end: int) -> list[int]:
-    """Return the tokens before `end` that name things or an animal, and are nobody's mention."""
-    near = range(max(place.sentence.start, end - _REACH), end)
-    return [index for index in near if names(place.tokens, index) and index + 1 not in place.ending]
+def _nouns(place: Place, end: int) -> tuple[bool, list[int]]:
+    """Tell whether things are named before `end`, and where animals are, apart from people."""
+    tokens, near = place.tokens, range(max(place.sentence.start, end - _REACH), end)
+    free = [index for index in near if index + 1 not in place.ending]
+    return any(names_things(tokens, i) for i in free), [i for i in free if tokens[i].is_a("animal")]

@@ -20,6 +20,7 @@ def link_descriptions(tokens: Tokens, mentions: Sequence[Mention]) -> list[Menti
         may_describe = mention.kind in ("role", "name") and not tokens[mention.end - 1].clitic
         if may_describe and previous and _is_same(tokens, previous, mention):
             mention.describes = previous.describes or previous
+            mention.introduces = mention.kind == "name" and tokens[mention.first - 1].is_word
         elif may_describe and mention.kind == "role" and _is_quality(tokens, mention, previous):
             kept += mention.with_owners[1:2]
             continue
@@ -69,6 +70,7 @@ def lists_in(tokens: Tokens, mentions: Sequence[Mention]) -> Iterator[list[Menti
 
 def _is_same(tokens: Tokens, previous: Mention, mention: Mention) -> bool:
     gap = [token.word for token in tokens.all[previous.end : mention.first][:_LONGEST_ASIDE]]
+    gap = gap[:1] if gap[1:] in (["kind", "of"], ["sort", "of"]) else gap
     gap = [word for word in gap if not is_a(word, "adverb") or word in ("not", "never")]
     clitic, after = tokens[previous.end - 1].clitic, tokens[mention.end]
     is_verb = clitic in ("'m", "'re") or (clitic == "'s" and previous.kind == "pronoun")
@@ -78,6 +80,8 @@ def _is_same(tokens: Tokens, previous: Mention, mention: Mention) -> bool:
         is_subject = not tokens[previous.first - 1].is_a("preposition")
         is_subject &= previous.case != "possessive"
         return is_subject and not previous.kind == mention.kind == "name"
+    if not gap and previous.kind == "name" and not clitic:  # Bruno the plumber
+        return tokens.opens(previous.first) and tokens[mention.first].word == "the"
     if gap[-1:] != [","] or previous.kind == "pronoun":
         return False
     if mention.kind == "name":  # the owner of the shop, Nora,
@@ -114,6 +118,9 @@ def _is_aside(tokens: Tokens, index: int, second: Mention | None) -> bool:
 
 def _is_quality(tokens: Tokens, role: Mention, previous: Mention | None) -> bool:
     index = role.first - 1
+    if tokens[index].word in ("and", "or") and not tokens.has_verb_at(role.end):  # a vet or a nurse
+        near = range(index - 2, index - 5, -1)
+        index = next((at - 1 for at in near if tokens[at].word in ("a", "an")), index)
     for _ in range(3):
         index -= tokens[index].is_a("adverb") or tokens[index].word == "such"
     earlier, before = tokens[index - 1], tokens[index]

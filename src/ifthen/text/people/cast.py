@@ -1,15 +1,18 @@
 """Everyone met so far, and which of them a later name or role means."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from ifthen.knowledge import VARIABLES
 from ifthen.text.people.characters import Character, Kind, Mention
 from ifthen.text.people.roles import is_plural_role, is_role, stated_pronouns
-from ifthen.text.words import ME, THEM, YOU, Pronouns, Token, Tokens, is_a, words_of
+from ifthen.text.words import HER, HIM, ME, THEM, YOU, Pronouns, Token, Tokens, is_a, words_of
 from ifthen.text.words.lists import word_map
 
 _RECENT_PEOPLE = 8
+_PEERS = {"friend", "friends", "brother", "brothers", "sister", "sisters"}
+_GENDER_OF_GROUP = {"boys": HIM, "guys": HIM, "men": HIM, "girls": HER, "ladies": HER, "women": HER}
 
 
 class Cast:
@@ -37,16 +40,18 @@ class Cast:
         words = _name_words(label)
         for known in self._sharing(words):
             own = {word for word in known.words if not is_role(word)} or known.words
-            agrees = pronouns is None or known.expected in (None, pronouns)
             is_same = words <= known.words or (known.kind == "name" and own <= words)
-            if agrees and is_same and known.plural == (pronouns == THEM):
+            if is_same and known.may_be(pronouns) and known.plural == (pronouns == THEM):
                 return known
         return None
 
     def named(self, label: str, pronouns: Pronouns | None = None, new: bool = False) -> Character:
         kind: Kind = "variable" if label in VARIABLES else "name"
-        fresh = Character(label, kind, plural=pronouns == THEM)
-        who = (None if new else self.find_named(label, pronouns)) or self.add(fresh)
+        # "Sarah" after a sentence about Sara is a slip, but "Sara met Sarah" is not.
+        earlier = (k for k in self.recent if k.kind == "name" and k.last_seen < self.now)
+        slips = (k for k in earlier if _sound(k.name) == _sound(label))
+        known = None if new else self.find_named(label, pronouns) or next(slips, None)
+        who = known or self.add(Character(label, kind, plural=pronouns == THEM))
         who.pronouns = who.pronouns or pronouns
         return self._index(who, _name_words(label))
 
@@ -67,9 +72,10 @@ class Cast:
             # "Needed a tutor" and then "found a tutor" are one, but not "a man hit a man".
             earlier = (k for k in alike if k.kind == "role" and k.last_seen < self.now)
             return next((k for k in earlier if words <= k.words and not k.owner), None)
+        kin = owner.owner if owner and not any(is_a(w, "contrasting") for w in words) else None
         is_inverse = owner and any(is_a(f"{word}>{head}", "inverse") for word in owner.words)
-        if is_inverse and owner and owner.owner and not any(is_a(w, "contrasting") for w in words):
-            return owner.owner  # Bill's father ... his son
+        if kin and is_inverse and kin.may_be(role.pronouns):
+            return kin  # Bill's father ... his son
         for known in alike:
             contrasts = any(is_a(word, "contrasting") for word in words - known.words)
             is_alike = words <= known.words or (known.words <= words and not contrasts)
@@ -77,16 +83,20 @@ class Cast:
                 return known
         for known in self.recent if opening == "the" else ():  # her son ... the boy
             is_broader = any(is_a(f"{head}>{word}", "broader") for word in known.words)
-            agrees = None in (role.pronouns, known.expected) or role.pronouns == known.expected
-            if (is_broader and agrees) or (known.members and is_a(head, "together")):
+            is_broader &= known.last_seen < self.now and known.may_be(role.pronouns)
+            if is_broader or (known.members and is_a(head, "together")):
                 return known
-        return None
+        gender = _GENDER_OF_GROUP.get(head) if opening == "the" and words == {head} else None
+        alike = [k for k in self.recent if gender and k.expected in (gender, THEM, None)]
+        group = [k for k in alike if k.words & _PEERS or (k.kind == "name" and not k.plural)]
+        is_group = group[1:] and any(known.expected == gender for known in group)
+        return self.together(group[::-1]) if is_group else None  # Ida and her friends ... the girls
 
     def described(self, tokens: Tokens, role: Mention, who: Character | None = None) -> Character:
         """Return whom a role means, or learn from "her brother Sam" that it means `who`."""
         parts, plural = _own_tokens(tokens, role), role.pronouns == THEM
-        who = who or self.find_described(tokens, role)
-        who = who or self.add(Character(_role_name(parts, role), "role", plural=plural))
+        if not (who := who or self.find_described(tokens, role)):
+            who = self.add(Character(_role_name(parts, role), "role", plural=plural, passing=True))
         is_one = is_plural_role(parts[-1].word) and not who.plural  # one of the boys
         head = (is_one and parts[-1].noun) or parts[-1].word
         stated = stated_pronouns(head)
@@ -146,6 +156,10 @@ def _may_be_one(one: Character | None, other: Character | None) -> bool:
 def _name_words(label: str) -> set[str]:
     words = set(words_of(label)) - {"the"}
     return {word for word in words if not is_a(word, "title")} or set(map(usual_role, words))
+
+
+def _sound(name: str) -> str:
+    return re.sub(r"(.)(?=\1)|(?<=[aeiou])h", "", name.lower().replace("y", "i").replace("c", "k"))
 
 
 def _own_tokens(tokens: Tokens, role: Mention) -> list[Token]:

@@ -37,6 +37,7 @@ class Character:
     owner: "Character | None" = None
     words: set[str] = field(default_factory=set, repr=False)
     last_seen: int = 0
+    passing: bool = False  # so far only a kind of person, or one who is wished for
 
     @property
     def person(self) -> Person:
@@ -55,6 +56,9 @@ class Character:
         usual = {"feminine": HER, "masculine": HIM}.get(self.name_group.removeprefix("often-"))
         return self.pronouns or self.guessed or usual
 
+    def may_be(self, pronouns: Pronouns | None) -> bool:
+        return pronouns is None or self.expected in (None, pronouns)
+
 
 @dataclass(slots=True, eq=False)
 class Mention:
@@ -69,7 +73,9 @@ class Mention:
     owner: "Mention | None" = None  # the "her" of "her boss"
     role: "Mention | None" = None  # the "my friend" of "my friend Sam", or the "Dr" of "Dr Li"
     describes: "Mention | None" = None  # Sam, for the "a nurse" of "Sam is a nurse"
+    introduces: bool = False  # the "Sam" of "I'm Sam", which is a name and no second mention
     is_address: bool = False  # "Sam, wait!"
+    ends_list: bool = False  # the "I" of "my wife and I", whose verb is plural
     is_quoted: bool = False  # in a quotation within the text that is being bound
     who: Character | None = None  # nobody, for a pronoun that means things or an animal
     is_certain: bool = True  # nobody else would fit

@@ -89,6 +89,17 @@ class Place:
             return after.is_a("article") or after.is_possessive or after.word == "some"
         return before.does("personal-object", "escorting")
 
+    def is_passing(self, mention: Mention) -> bool:
+        """Tell whether a role picks out nobody: "with friends", "everyone", "needs a tutor"."""
+        opening, head = self.tokens[mention.first], self.tokens[mention.end - 1]
+        if mention.kind != "role" or mention.owner or opening.is_a("kin"):
+            return False
+        if opening.word in ("a", "an", "someone", "somebody"):
+            told = self.tokens.all[self.clause.words.start : mention.first][-_REACH:]
+            return any(token.does("seeking") for token in told) or head.is_possessive
+        is_bare = opening.is_open_class and mention.who is not self.subject
+        return is_bare or opening.is_a("generic") or head.is_a("generic")
+
     def _verbs_before(self, end: int) -> tuple[int, int]:
         """Return the first and last of the nearest run such as "had never wanted to try", or -1."""
         near = range(end - 1, max(self.clause.words.start, end - _REACH) - 1, -1)

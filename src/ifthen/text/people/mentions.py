@@ -92,7 +92,8 @@ def _mention_at(tokens: Tokens, index: int) -> tuple[Mention | None, int]:
 def _is_determiner(tokens: Tokens, index: int) -> bool:
     token, before = tokens[index], tokens[index - 1]
     if token.word in ("that", "other"):  # not "said that", and not "the other" a second time
-        return not (before.does("reporting") if token.word == "that" else before.is_a("determiner"))
+        opens_clause = before.does("reporting") or tokens[index + 1].is_a("kin")
+        return not (opens_clause if token.word == "that" else before.is_a("determiner"))
     return token.word.isdigit() or (token.is_a("determiner") and token.word not in ("no", "any"))
 
 
@@ -106,6 +107,7 @@ def _bare_role_end(tokens: Tokens, index: int) -> int:
         is_modified = is_modified or before.word == "home"
         return index + (role_end(tokens, index) == index + 1 and not is_modified)
     is_met = before.does(*_MEETING) or before.word in ("with", "by")
+    is_met |= before.word in ("for", "to", "at") and tokens[index - 2].does("personal-subject")
     may_act = _may_be_subject(tokens, index) or before.word in ("of", "and", "how", "why")
     end = role_end(tokens, index) if may_act or is_met else index
     if is_met and not may_act:  # but not "saw people" or "married with children"
@@ -131,7 +133,8 @@ def _with_roles(tokens: Tokens, mention: Mention) -> Mention:
             break
         mention = role(tokens, mention.first, end, mention)
     first, end = mention.first - 2, mention.end
-    if mention.kind == "role" and (tokens[first].word, tokens[first + 1].word) == ("one", "of"):
+    is_part = (tokens[first].word, tokens[first + 1].word) == ("one", "of")
+    if is_part and mention.kind == "role" and not tokens[end - 1].clitic:
         return Mention(first, end, tokens.typed(first, end), "role", owner=mention.owner)
     return mention
 

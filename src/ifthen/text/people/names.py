@@ -188,7 +188,8 @@ def _capital_weight(token: Token, word: str, *, opens: bool) -> float:
     if is_a(word, "word-name"):
         return _IF_POSSIBLE if opens else _USUALLY
     if is_a(word, "rare-word-name"):
-        return _IF_NEEDED if opens else _UNLESS_OPPOSED
+        alone = _IF_LIKELY if is_a(word, "count-name") else _IF_NEEDED
+        return alone if opens else _UNLESS_OPPOSED
     if is_given_name(word):
         return _KNOWN
     is_people = is_role(word) or any(in_dictionary(w, "nationality") for w in (word, word[:-1]))

@@ -70,8 +70,8 @@ def _is_person_here(tokens: Tokens, index: int) -> bool:
 def _is_head(tokens: Tokens, index: int) -> bool:
     """Tell "the baby sleeps" from "the baby monitor broke" and "the student loans are due"."""
     token, after, governor = tokens[index], tokens[index + 1], _governor(tokens, index)
-    compounds = (f"{tokens[index - 1].word}-{token.noun}", f"{token.word}-{after.noun}")
-    if any(is_a(compound, "compound-thing") for compound in compounds):
+    pairs = (tokens[index - 1].word, token.noun), (token.word, after.noun or after.word)
+    if any(is_a("-".join(pair), "compound-thing") for pair in pairs):
         return False  # a vacuum cleaner, the police station
     if token.clitic or not after.is_open_class or after.is_a("after-noun"):
         return True

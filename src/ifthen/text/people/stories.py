@@ -40,6 +40,13 @@ class Scene:
         is_addressed = all(who is words.listener for who in self.mentions)
         self.is_talk = words.is_speech and (self.text.endswith("?") or is_addressed)
 
+    @property
+    def characters(self) -> list[Character]:
+        """Those in it whom the story follows. Ask once the whole story has been read."""
+        people = filter(None, (*self.cast, *self.mentions, self.speaker, self.listener))
+        apart = dict.fromkeys(one for who in people for one in who.members or [who])
+        return [who for who in apart if not who.passing]
+
     def acts(self, who: Character) -> bool:
         """Tell whether someone is the subject, alone or with others."""
         return self.subject is not None and who in (self.subject, *self.subject.members)
@@ -90,7 +97,8 @@ def read_scenes(lines: Sequence[Line], *, people: Corrections | None = None) -> 
 
 def _corrected(lines: Sequence[Line], people: Corrections) -> Analysis:
     analysis = Analysis(lines)
-    known = {who.name.lower(): who.name for who in characters_in([r.whole for r in analysis])}
+    found = characters_in([read.whole for read in analysis])
+    known = {who.name.lower(): who.name for who in found if not who.passing}
     added = [n for n in ([people] if isinstance(people, str) else people) if n.lower() not in known]
     for name in added:
         if not any(occurrences(tokens, name) for tokens in analysis.tokens):

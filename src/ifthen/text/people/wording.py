@@ -60,7 +60,9 @@ def _in_event(stretch: Stretch, variables: Variables, *, keeps_roles: bool) -> _
             variable = variables.get(mention.who)
             members = mention.who.members if mention.who else ()
             stays = mention.describes or (keeps_roles and variable != "PersonX")
-            if variable and not (mention.kind == "role" and stays):
+            if mention.introduces:
+                yield from substitute(tokens, mention, "someone") if keeps_roles else ()
+            elif variable and not (mention.kind == "role" and stays):
                 yield from substitute(tokens, mention, variable)
                 break
             if members and present.isdisjoint(members):
@@ -81,6 +83,7 @@ def _in_reading(stretch: Stretch, mention: Mention, variables: Variables, shown:
     key = (mention.who, usual_role(tokens[role.end - 1].word) if role else "")
     if not role or (variable and key in shown and not mention.describes):
         repeats = _repeats(stretch, mention) or (mention.is_address and not variable)
+        variable = None if mention.introduces else variable
         edits = substitute(tokens, mention, variable or "someone")
         yield from [_without(tokens, mention)] if repeats else edits
         return

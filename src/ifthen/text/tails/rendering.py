@@ -4,7 +4,7 @@ import re
 
 from ifthen.knowledge import GROUPS, RELATIONS_BY_NAME, VARIABLES, is_about_others
 from ifthen.text.people import Binding, Person
-from ifthen.text.people.cast import role_words
+from ifthen.text.people.cast import role_words, usual_role
 from ifthen.text.people.mentions import find_mentions
 from ifthen.text.people.roles import is_role
 from ifthen.text.tails.editing import Words
@@ -13,11 +13,7 @@ from ifthen.text.words import Tokens, agree, is_a, look_up, straighten
 from ifthen.text.words.pronouns import HER, HIM, ME, PRONOUNS, THEM, US, YOU, Case, Pronouns
 
 _SPEAKS_OF_PEOPLE = re.compile(r"\b(?:person|[xyz]\b|the[ymi]|s?he\b|hi[ms]|her)", re.I | re.ASCII)
-# What the bundled model never writes: "person x", a bare "X", and pronouns with a gender.
-_NEEDS_CLEANING = re.compile(
-    r"\b(?:(?!(?-i:Person[XYZ]\b))person ?[xyz]s?|[xyz]|s?he|hi[ms]|hers?|\w+self)\b",
-    re.I | re.ASCII,
-)
+_OWNED = re.compile(r"(Person[XYZ])'s (\w+)(?: Person[XYZ]\b)?")
 _SOMEONE = Person("someone", "role")
 _SOMEONE_ELSE = Person("someone else", "role")
 _NEARBY = ("around", "behind", "beside")
@@ -39,13 +35,18 @@ def render(template: str, relation: str, binding: Binding) -> str:
     is_thing = relation in _ABOUT_THINGS and "person" not in template.lower()
     if is_thing or (subject == HIM and not _SPEAKS_OF_PEOPLE.search(template)):
         return template
-    if _NEEDS_CLEANING.search(template):
-        template = neutral_pronouns(spell_variables(straighten(template)))
-    tail = _Tail(template, relation, binding)
+    template = neutral_pronouns(spell_variables(straighten(template)))
+    tail = _Tail(_OWNED.sub(lambda owned: _once(owned, binding), template), relation, binding)
     tail.put_people()
     if subject != HIM and tail.opens_with_verb():
         tail.make_agree(0, subject)
     return str(tail)
+
+
+def _once(owned: re.Match[str], binding: Binding) -> str:
+    """Take "PersonX's son" for PersonX where that is the son, or it would be "my son's son"."""
+    person = binding.cast.get(owned[1])
+    return owned[1] if person and usual_role(owned[2]) in person.roles else owned[0]
 
 
 def about(phrase: str, person: Person | None) -> str:
@@ -141,9 +142,7 @@ class _Tail(Words):
         is_pair = {self[0], self[2]} <= set(VARIABLES) and self[1] == "and" and self[3] != "'s"
         if is_pair:
             self._pair()
-        for index, word in enumerate(self.words):
-            if is_pair and index < 3:
-                continue
+        for index, word in list(enumerate(self.words))[3 if is_pair else 0 :]:
             if word in VARIABLES and is_role(self[index - 1]) and self._is_apposed(index):
                 self.drop(index)  # their friend PersonZ
             elif word in VARIABLES:

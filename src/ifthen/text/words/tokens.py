@@ -181,7 +181,8 @@ def _lacks_apostrophe(word: str, text: str, start: int) -> bool:
     if not (owns or is_a(word[:-1], "masculine", "feminine", "owner")) or is_given_name(word):
         return False
     after = _word_after(text, start + len(word))
-    if not after.noun or after.form in ("past", "ing") or is_mostly(after.word, "verb"):
+    is_verb = after.form in ("past", "ing") or is_mostly(after.word, "verb")
+    if is_verb or not after.noun or after.word in PRONOUNS:
         return False
     verb, owner = map(look_up, ["", "", *text[max(0, start - 40) : start].lower().split()][-2:])
     then = _word_after(text, start + len(word) + 1 + len(after.word))
