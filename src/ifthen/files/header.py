@@ -122,13 +122,13 @@ def _find_header(rows: Sequence[Record], expected: Expected) -> int | None:
 
 def stands_out(rows: Sequence[Record]) -> bool:
     """Tell whether some column begins with a name, and goes on with cells of another kind."""
-    signs: list[Callable[[str], object]] = [_is_usual_name, _is_bare_noun]
+    signs: list[Callable[[str], object]] = [_is_usual_name, _is_bare_noun, _has_letters]
     for at, top in enumerate(map(cell_text, rows[0].cells)):
         if _REPLY.match(top):
             continue
         cells = (cell_text(row.cells[at]) for row in rows[1:] if at < len(row.cells))
         below = list(filter(None, cells))
-        for is_name in [*signs, _has_letters] if below else signs:
+        for is_name in signs if below else signs[:2]:
             if is_name(top) and len([*filter(is_name, below)]) < max(len(below) / 2, 1):
                 return True
     return False
