@@ -3,7 +3,7 @@
     python benchmarks/contrast.py CASES [--model M]
 
 CASES is JSON Lines with `kind` and `relation`. A minimal pair has `a`, `b` and a `tail` that fits
-`a`. A case of meaning has a `text`, a `right` and a `wrong` tail, and perhaps `about` and `context`.
+`a`. A case of meaning has a `text`, a `right` and a `wrong` tail, and any `about` and `context`.
 """
 
 import argparse

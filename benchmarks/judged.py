@@ -22,11 +22,11 @@ from ifthen.knowledge import QUESTIONS
 
 RUBRIC = """\
 Mark a tail right if a thoughtful reader of the text would offer it as a likely answer to this very
-question, about this very person. Mark it wrong if it is unlikely, contradicts the text, is about the
-wrong person, is on the wrong side in time, only repeats the text, is unfinished or garbled, or is so
-vague that it would fit nearly any text ("to do something", "to get a plan"). A plain answer such as
-"happy" is right where it fits. If the question itself makes no sense for the text, all of its tails
-are wrong."""
+question, about this very person. Mark it wrong if it is unlikely, contradicts the text, is about
+the wrong person, is on the wrong side in time, only repeats the text, is unfinished or garbled, or
+is so vague that it would fit nearly any text ("to do something", "to get a plan"). A plain answer
+such as "happy" is right where it fits. If the question itself makes no sense for the text, all of
+its tails are wrong."""
 
 
 def draw(folder, each, seed):
@@ -93,9 +93,7 @@ def print_scores(by_model, right):
             drawn = np.random.default_rng(0).choice(table, (2_000, len(table))).sum(1)
             low, high = np.percentile(drawn[:, 0] / drawn[:, 1], [2.5, 97.5])
             hits, shown = table.mean(0)
-            print(
-                f"  {source:13}{hits / shown:6.1%} ({low:.1%} to {high:.1%}), {hits:.1f} right a text"
-            )
+            print(f"  {source:13}{hits / shown:6.1%} ({low:.1%} to {high:.1%}), {hits:.1f} a text")
 
 
 def main():

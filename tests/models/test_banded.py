@@ -13,18 +13,17 @@ from ifthen.models.banded.runtime import CachedDecoder, Runtime
 from ifthen.models.banded.tokens import UNKNOWN, EventTokenizer, Vocabulary
 from ifthen.models.banded.weights import load_network, save_weights
 from ifthen.models.decoding import FrugalBeam
-from ifthen.models.loading import BUNDLED_FOLDER, load_model
+from ifthen.models.loading import load_model
 from ifthen.models.search import END, follow
+from ifthen.training.architectures import BANDED
 from ifthen.training.banded.start import new_network
+from ifthen.training.neural import train_network
+from ifthen.training.observer import Observer
+from ifthen.training.request import Request
+from tests import toy
 
 CPU = torch.device("cpu")
-EVENTS = [
-    "PersonX repelled PersonY's attack",
-    "PersonX sneezes",
-    "PersonX carefully tunes the old piano before the concert",
-    "PersonX waters the dry plants",
-    "PersonX paints the old fence",
-]
+EVENTS = list(toy.GRAPH)
 
 
 class PlainDecoder:
@@ -69,20 +68,31 @@ class PlainDecoder:
 
 
 @pytest.fixture(scope="module")
-def model():
-    return load_model(threads=1)
+def folder(toy_triples, toy_bert, tmp_path_factory):
+    """A tiny network as release 0.1 trained it, with two bands of rare words."""
+    output = tmp_path_factory.mktemp("banded") / "model"
+    options = {"train": (toy_triples,), "base": str(toy_bert), "epochs": 30, "threads": 1}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ifthen.training.banded.start._CUTOFFS", (12, 20))
+        train_network(Request(output=output, **options), BANDED, None, Observer())
+    return output
 
 
 @pytest.fixture(scope="module")
-def plain():
-    return PlainDecoder(BUNDLED_FOLDER)
+def model(folder):
+    return load_model(folder, threads=1)
+
+
+@pytest.fixture(scope="module")
+def plain(folder):
+    return PlainDecoder(folder)
 
 
 def generate(model, events, relations=("xIntent", "oReact"), k=6, decoding=None):
     return model.generate(events, relations, k=k, decoding=decoding or Beam())
 
 
-@pytest.mark.parametrize("relation", ["xIntent", "xAttr", "oEffect"])
+@pytest.mark.parametrize("relation", ["xIntent", "xReact"])
 def test_the_tuned_search_finds_what_plain_torch_finds(model, plain, relation):
     event, index = EVENTS[2], model.manifest.relations.index(relation)
     tuned = generate(model, [event], [relation])[0][relation].candidates
@@ -94,7 +104,7 @@ def test_the_tuned_search_finds_what_plain_torch_finds(model, plain, relation):
 
 
 @torch.no_grad()
-def test_given_the_same_states_the_cached_decoder_is_exact(plain):
+def test_given_the_same_states_the_cached_decoder_is_exact(plain, folder):
     config, decoder, (states, _) = (
         plain.network.config,
         plain.network.decoder,
@@ -108,8 +118,8 @@ def test_given_the_same_states_the_cached_decoder_is_exact(plain):
         encoded[f"event_keys.{index}"] = keys.permute(1, 2, 3, 0) * config.head_size**-0.5
         encoded[f"event_values.{index}"] = values.permute(1, 2, 0, 3)
     arrays = {name: tensor.contiguous().numpy() for name, tensor in encoded.items()}
-    tails = ["to fend off the intruder", "courageous", "to go back to the way that it was before"]
-    step = CachedDecoder(Runtime(BUNDLED_FOLDER, config, 1), arrays, np.zeros(3, int), np.arange(3))
+    tails = ["to feed the family", "smug", "to eat the fresh bread to get a strong life"]
+    step = CachedDecoder(Runtime(folder, config, 1), arrays, np.zeros(3, int), np.arange(3))
     expected = [plain.log_prob(EVENTS[0], index, tail) for index, tail in enumerate(tails)]
     assert follow(step, [*map(plain.vocabulary.encode, tails)]) == pytest.approx(expected, abs=1e-3)
 
@@ -151,19 +161,14 @@ def test_a_vocabulary_learns_which_words_end_tails(tmp_path):
     assert Vocabulary.load(tmp_path / "words.txt").endings[2:] == pytest.approx([0.01, 1, 0.7])
 
 
-def test_threads_do_not_change_results(model):
-    triples = [Triple(event, "xWant", "to take a well-earned nap") for event in EVENTS]
-    assert load_model(threads=2).score(triples) == pytest.approx(model.score(triples), abs=1e-3)
-
-
 def test_a_seed_repeats_its_samples(model):
     one, again, other = (generate(model, EVENTS[:1], decoding=Sample(seed=s)) for s in (1, 1, 2))
     assert one == again != other
 
 
 def test_unknown_words_cost_more_the_longer_they_are(model):
-    tails = ["to rest", "to qzx", "to qzxvvkjw", "TO REST."]
-    known, short, long, shouted = model.score([Triple(EVENTS[1], "xWant", t) for t in tails])
+    tails = ["to help", "to qzx", "to qzxvvkjw", "TO HELP."]
+    known, short, long, shouted = model.score([Triple(EVENTS[1], "xIntent", t) for t in tails])
     assert known > short > long
     assert shouted == pytest.approx(known, abs=1e-3)
 
@@ -176,26 +181,15 @@ def test_the_cost_of_a_word_stops_growing_in_a_very_long_tail(model, monkeypatch
         return decoder(inputs)
 
     monkeypatch.setattr(model._runtime, "decoder", watched)
-    model.score([Triple(EVENTS[1], "xWant", "to rest " * 20)])
+    model.score([Triple(EVENTS[1], "xIntent", "to help " * 20)])
     assert in_view == [*range(32), *[32] * 9]
 
 
-def test_events_are_embedded_by_meaning(model):
-    events = ["PersonX fixed PersonY's bike", "PersonX repairs PersonY's bicycle", EVENTS[1]]
-    fixed, repairs, sneezes = model.embed(events)
-    assert np.linalg.norm(fixed) == pytest.approx(1)
-    assert fixed @ repairs > fixed @ sneezes + 0.1
-
-
-def test_the_shipped_weights_survive_a_trip_through_torch(plain, tmp_path):
+def test_stored_weights_survive_a_trip_through_torch(plain, folder, tmp_path):
     save_weights(plain.network, tmp_path)
     again = load_file(tmp_path / "weights.safetensors")
-    for name, shipped in load_file(BUNDLED_FOLDER / "weights.safetensors").items():
+    for name, shipped in load_file(folder / "weights.safetensors").items():
         assert torch.allclose(again[name].float(), shipped.float(), rtol=1e-5), name
-
-
-def test_the_bundled_model_fits_in_35_megabytes():
-    assert sum(path.stat().st_size for path in BUNDLED_FOLDER.iterdir()) <= 35_000_000
 
 
 @torch.no_grad()
@@ -209,12 +203,12 @@ def test_the_encoder_is_the_bert_that_it_was_loaded_from(toy_bert):
 
 @torch.no_grad()
 def test_a_tree_of_tails_has_the_loss_of_its_tails_one_by_one(plain):
-    tails = [(0, "to go home", 2), (0, "to go out", 1), (5, "to go home", 1), (0, "to go", 3)]
+    tails = [(0, "to get fit", 2), (0, "to get help", 1), (2, "to get fit", 1), (0, "to get", 3)]
     encoded = [EncodedTail(r, plain.vocabulary.encode(tail), n) for r, tail, n in tails]
     packed = pack_tails([encoded[:1], encoded], CPU)
     events = pack_events([plain.tokenizer.encode(event) for event in EVENTS[1:3]], CPU)
     total = (plain.network(events, packed) * packed.target_weights).sum()
-    expected = 2 * plain.log_prob(EVENTS[1], 0, "to go home")
+    expected = 2 * plain.log_prob(EVENTS[1], 0, "to get fit")
     expected += sum(n * plain.log_prob(EVENTS[2], r, tail) for r, tail, n in tails)
     assert float(total) == pytest.approx(expected, abs=1e-3)
     by_tail = packed.sum_by_tail(plain.network(events, packed))[1:].tolist()

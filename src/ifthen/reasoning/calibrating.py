@@ -4,6 +4,8 @@ import logging
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,10 +17,11 @@ from ifthen.errors import InputError
 from ifthen.knowledge import NONE, Triple, is_none
 from ifthen.models.calibration import FEATURES, Calibration, Line, logit
 from ifthen.models.folder import event_digest, read_training_events
-from ifthen.models.protocol import Model
+from ifthen.models.protocol import Critic, Model
 from ifthen.progress import Report
 from ifthen.reasoning.checks import MAX_TEXT_LENGTH
 from ifthen.reasoning.plausibility import Judge, Support
+from ifthen.reasoning.views import model_input
 from ifthen.text.people import bind
 from ifthen.text.tails.rendering import to_template
 
@@ -55,7 +58,8 @@ def calibrate(
     """Fit on up to `pairs` tails of half of the events, and report on as many of the others.
 
     Each tail is also given to another event as a negative, so its length and commonness tell
-    nothing, and a plausibility of 0.5 means that the event makes no difference.
+    nothing, and a plausibility of 0.5 means that the event makes no difference. A critic has learnt
+    from harder negatives than those, so its plausibility is only measured.
     """
     rng, relations = Random(seed), model.manifest.relations
     halves = _halves(model, answers, rng)
@@ -65,21 +69,25 @@ def calibrate(
             f"Calibrating needs at least {MIN_PAIRS} tails in each half of the events, under "
             f"relations of the model that several events share, and one half has {fewest}."
         )
-    supports = _ask(Judge(model).weigh, [*fitted, *held_out], report)
-    rows = [
-        [*(supports[t].features[name] for name in FEATURES), *(t.relation == r for r in relations)]
-        for t in fitted
-    ]
-    weights = _logistic_regression(rows, np.tile([1, 0], len(fitted) // 2))
+    judge = Judge(model)
     questions = [_questions(model, half) for half in halves]
     figures: dict[str, Any] = {}
     calibration = Calibration(
-        weights=dict(zip(FEATURES, weights, strict=False)),
-        biases=dict(zip(relations, weights[len(FEATURES) :], strict=True)),
+        weights=dict.fromkeys(FEATURES, 0.0),
+        biases=dict.fromkeys(relations, 0.0),
         applies_lines=_fit_applies(questions[0]),
         report=figures,
     )
-    figures |= _measure_plausibility(calibration, held_out, supports)
+    if isinstance(model, Critic):
+        scored = _ask(model, partial(judge.score, plausibility=True), held_out, report)
+    else:
+        supports = _ask(model, judge.weigh, [*fitted, *held_out], report)
+        calibration = _with_plausibility(calibration, fitted, supports)
+        scored = {
+            t: (support.log_prob, calibration.plausibility(t.relation, support.features))
+            for t, support in supports.items()
+        }
+    figures |= _measure_plausibility(np.array([scored[triple] for triple in held_out]))
     figures |= _measure_applies(calibration, questions[1])
     figures |= {"fitted_pairs": len(fitted) // 2, "negatives": NEGATIVES, "seed": seed}
     return calibration
@@ -144,11 +152,12 @@ def _questions(model: Model, half: Sequence[Answers]) -> list[_Question]:
             tails = (tail for asked, tail, _ in row.tails if asked == relation)
             votes[Triple(row.event, relation, NONE)].append(not all(map(is_none, tails)))
     shares = {triple: float(np.mean(cast)) for triple, cast in votes.items() if len(cast) > 1}
-    log_probs = _ask(model.score, list(shares), None)
+    log_probs = _ask(model, model.score, list(shares), None)
     return [_Question(t.relation, math.exp(log_probs[t]), shares[t]) for t in log_probs]
 
 
 def _ask(
+    model: Model,
     score: Callable[[Sequence[Triple]], Sequence[Result]],
     triples: Sequence[Triple],
     report: Report | None,
@@ -160,7 +169,11 @@ def _ask(
         batch = asked[start : start + _TRIPLES_PER_BATCH]
         bindings = {event: bind(event) for event in {triple.event for triple in batch}}
         read = [
-            Triple(bindings[t.event].prompt, t.relation, to_template(t.tail, bindings[t.event]))
+            Triple(
+                model_input(bindings[t.event], model),
+                t.relation,
+                to_template(t.tail, bindings[t.event]),
+            )
             for t in batch
         ]
         results |= zip(batch, score(read), strict=True)
@@ -193,17 +206,31 @@ def _logistic_regression(rows: ArrayLike, labels: ArrayLike) -> list[float]:
     return [round(float(weight), 5) for weight in weights]
 
 
-def _measure_plausibility(
+def _with_plausibility(
     calibration: Calibration, triples: Sequence[Triple], supports: Mapping[Triple, Support]
-) -> dict[str, float]:
-    scores = np.array([calibration.plausibility(t.relation, supports[t].features) for t in triples])
-    log_probs = np.array([supports[triple].log_prob for triple in triples])
-    labels = np.tile([1, 0], len(triples) // 2)
+) -> Calibration:
+    relations = list(calibration.biases)
+    rows = [
+        [*(supports[t].features[name] for name in FEATURES), *(t.relation == r for r in relations)]
+        for t in triples
+    ]
+    weights = _logistic_regression(rows, np.tile([1, 0], len(triples) // 2))
+    return replace(
+        calibration,
+        weights=dict(zip(FEATURES, weights, strict=False)),
+        biases=dict(zip(relations, weights[len(FEATURES) :], strict=True)),
+    )
+
+
+def _measure_plausibility(scored: Floats) -> dict[str, float]:
+    """Measure rows of a log-probability and a plausibility, true and false ones in turn."""
+    log_probs, scores = scored.T
+    labels = np.tile([1, 0], len(scored) // 2)
     return {
         "auc": round(area_under_curve(scores[::2], scores[1::2]), 4),
         "calibration_error": round(calibration_error(scores, labels), 4),
         "log_prob_auc": round(area_under_curve(log_probs[::2], log_probs[1::2]), 4),
-        "held_out_pairs": len(triples) // 2,
+        "held_out_pairs": len(scored) // 2,
     }
 
 

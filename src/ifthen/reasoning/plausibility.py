@@ -13,11 +13,17 @@ NEUTRAL_EVENTS = ("PersonX does something", "something happens to PersonX", "Per
 
 _REMEMBERED_TAILS = 20_000
 
+_SHARE_OF_LIFT = 0.25
+_SHARE_OF_WORDING = 0.2
+_USUAL_WORD = -3.0  # the log-probability of one in a right tail
+_MOST_FROM_DECODER = 1.0
+
 
 class Support(NamedTuple):
     """A tail's log-probability after an event and after neutral ones, and its length.
 
-    `similarity` is the cosine between event and tail, or 0 if the model cannot embed them.
+    `similarity` is the cosine between event and tail, or 0 if the model cannot embed them or has
+    a critic.
     """
 
     log_prob: float
@@ -29,6 +35,14 @@ class Support(NamedTuple):
     def lift(self) -> float:
         """Pointwise mutual information: above 0 where the event makes the tail likelier."""
         return self.log_prob - self.base_rate
+
+    @property
+    def second_opinion(self) -> float:
+        """What the decoder adds to a critic's log-odds. It knows topic better than truth."""
+        length = self.words + 1
+        wording = self.log_prob / length - _USUAL_WORD
+        opinion = _SHARE_OF_LIFT * self.lift / math.sqrt(length) + _SHARE_OF_WORDING * wording
+        return min(opinion, _MOST_FROM_DECODER)
 
     @property
     def features(self) -> dict[str, float]:
@@ -62,7 +76,8 @@ class Judge:
     ) -> list[tuple[float, float | None]]:
         """Return each log-probability with its plausibility, given a critic or a calibration."""
         if plausibility and isinstance(self.model, Critic):
-            return list(zip(self.model.score(triples), self.strengths(triples), strict=True))
+            supports = zip(self.weigh(triples), self.model.criticize(triples), strict=True)
+            return [(s.log_prob, sigmoid(odds + s.second_opinion)) for s, odds in supports]
         if self.calibration is None or not plausibility:
             return [(log_prob, None) for log_prob in self.model.score(triples)]
         return [
@@ -71,7 +86,7 @@ class Judge:
         ]
 
     def strengths(self, triples: Sequence[Triple]) -> list[float]:
-        """Return how plausible each triple is, by the critic or else by `strength`."""
+        """Return how plausible each triple is, quickly: by the critic alone, or by `strength`."""
         if isinstance(self.model, Critic):
             return [sigmoid(log_odds) for log_odds in self.model.criticize(triples)]
         supports = zip(triples, self.weigh(triples), strict=True)
@@ -90,7 +105,7 @@ class Judge:
         return self.calibration.applies(relation, none_prob)
 
     def _similarities(self, triples: Sequence[Triple]) -> list[float]:
-        if not triples or not isinstance(self.model, Embedder):
+        if not triples or not isinstance(self.model, Embedder) or isinstance(self.model, Critic):
             return [0.0] * len(triples)
         texts = list(dict.fromkeys(text for t in triples for text in (t.event, t.tail)))
         vectors = dict(zip(texts, self.model.embed(texts), strict=True))

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from ifthen.errors import UnknownRelationError
-from ifthen.models.devices import choose_device
+from ifthen.models.devices import choose_device, use_threads
 from ifthen.models.folder import (
     COMPACT,
     MODEL_CARD,
@@ -21,7 +21,6 @@ from ifthen.models.folder import (
     write_training_events,
 )
 from ifthen.models.loading import Stored
-from ifthen.models.threads import usable_cores
 from ifthen.training.architectures import BANDED, Architecture
 from ifthen.training.checkpoint import Checkpoint, read_recipe, saving_tensors
 from ifthen.training.data import TrainingSet, load_training_set
@@ -60,7 +59,7 @@ def train_network(
 ) -> None:
     device = choose_device(request.device)
     accelerator = new_accelerator(device, request.precision)
-    torch.set_num_threads(request.threads or min(torch.get_num_threads(), usable_cores()))
+    use_threads(request.threads)
     if request.arch == "compact" and request.resume and _is_banded(request.checkpoint):
         architecture = BANDED
     module, _, function = str(architecture.learner).partition(":")

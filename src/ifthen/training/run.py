@@ -5,6 +5,7 @@ import math
 from ifthen.errors import InputError, needs_extra
 from ifthen.files.atomic import sole_writer
 from ifthen.models import calibration
+from ifthen.models.folder import COMPACT
 from ifthen.models.loading import Stored, open_model
 from ifthen.training.architectures import ADAPTATIONS, Architecture, find_architecture
 from ifthen.training.baselines import build_baseline
@@ -32,9 +33,11 @@ def train(request: Request, observer: Observer) -> None:
 
                 train_network(request, architecture, origin, observer)
     if origin and calibration.FILE in origin.manifest.files:
+        has_critic = origin.manifest.kind == COMPACT
+        lost = "`applies` is the model's own estimate" if has_critic else "plausibility is null"
         observer.on_note(
             f"The calibration of {origin.manifest.name} does not fit the new weights, so "
-            "plausibility is null until you run `ifthen calibrate` on the new model."
+            f"{lost} until you run `ifthen calibrate` on the new model."
         )
 
 

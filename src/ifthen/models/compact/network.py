@@ -16,6 +16,7 @@ from ifthen.models.layers import DecoderLayer, EncoderLayer, Groups
 _DROPOUT = 0.1
 POINTER_WIDTH = 64
 PRODUCT_SCALE = 4
+GIST_SCALE = 0.25
 _ENDING_WIDTH = 192
 
 
@@ -82,6 +83,7 @@ class Decoder(nn.Module):
         self.positions = nn.Parameter(0.3 * torch.randn(config.positions, width))
         self.memory_norm = nn.LayerNorm(config.encoder_width)
         self.gist = nn.Linear(2 * config.encoder_width, width)
+        self.relation_gists = nn.Linear(config.encoder_width, config.relations * width)
         self.layers = nn.ModuleList(
             DecoderLayer(width, config.encoder_width, config.heads, config.hidden)
             for _ in range(config.layers)
@@ -95,16 +97,20 @@ class Decoder(nn.Module):
         self.ending_down = nn.Linear(_ENDING_WIDTH, 3)
         self.ending_bias = nn.Parameter(torch.zeros(config.words, 3))
         self.register_buffer("word_of_piece", torch.zeros(config.pieces, dtype=torch.int64))
-        nn.init.zeros_(self.pointer_query.weight)
+        for weight in (self.pointer_query.weight, *self.relation_gists.parameters()):
+            nn.init.zeros_(weight)
 
     def forward(self, tails: PackedTails, encoded: Encoded) -> tuple[Tensor, Tensor]:
         """Return each node's state, and the query that it puts to the words."""
         gist = self.gist(torch.cat([encoded.mean, encoded.person_x], 1))
+        # Each relation also reads the text in its own way, or both people get the same answers.
+        own = self.relation_gists((encoded.mean + encoded.person_x) * GIST_SCALE)
+        gists = gist[:, None] + own.unflatten(1, (-1, self.config.width))
         rows = (
             self.words(tails.words) * self.config.word_scale
             + self.relations[tails.relations]
             + self.positions[tails.depths.clamp(max=self.config.positions - 1)]
-            + gist[tails.groups.owner]
+            + gists[tails.groups.owner, tails.relations]
         )
         rows = dropout(rows, _DROPOUT, self.training)
         for layer in self.layers:

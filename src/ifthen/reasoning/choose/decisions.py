@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from statistics import fmean
 
 from ifthen.datasets.questions import BadRow, Question
 from ifthen.errors import InputError
@@ -16,8 +15,6 @@ from ifthen.reasoning.choose.results import Decision, Option
 from ifthen.reasoning.plausibility import Judge, log_mean
 from ifthen.reasoning.rows import Failure
 from ifthen.reasoning.views import warnings_for
-
-_SHARE_OF_WORDING = 0.2
 
 
 def decide(judge: Judge, rows: Sequence[tuple[int, Question]]) -> Iterator[Decision]:
@@ -72,15 +69,12 @@ def decide_rows(
 def _shares(judge: Judge, reasons: Sequence[Sequence[Reason]], *, are_events: bool) -> list[float]:
     """Add up each choice's evidence as log-odds, and share out the belief among them.
 
-    Beside a critic's verdict, it counts a little that the model would write the same words.
-    Without a critic that counts in full, as does being the kind of answer that was asked for, but
-    only for a phrase: a whole sentence is unlike any tail that such a model knows.
+    Without a critic, it also counts that the model would write the same words, and that they are
+    the kind of answer that was asked for. That holds only for a phrase: a whole sentence is unlike
+    any tail that such a model knows.
     """
     evidence = [logit(combined(reason.score for reason in of_choice)) for of_choice in reasons]
-    if isinstance(judge.model, Critic):
-        for index, of_choice in enumerate(reasons):
-            evidence[index] += _SHARE_OF_WORDING * fmean(map(_per_word, of_choice))
-    elif not are_events:
+    if not (are_events or isinstance(judge.model, Critic)):
         tails = [of_choice[0] for of_choice in reasons]
         fits = relation_fits(judge.model, [(tail.relation, tail.tail) for tail in tails])
         for index, (tail, fit) in enumerate(zip(tails, fits, strict=True)):

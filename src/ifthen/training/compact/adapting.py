@@ -74,6 +74,9 @@ def load_parts(stored: Stored) -> Parts:
 def _grown(old: Parts, config: CompactConfig, new_words: Mapping[str, int]) -> Parts:
     decoder, weights, known = old.network.decoder, old.network.state_dict(), old.vocabulary.words
     additions = {"decoder.relations": growing.scattered(decoder.relations, config.relations)}
+    for name in ("decoder.relation_gists.weight", "decoder.relation_gists.bias"):
+        more = config.relations * config.width - len(weights[name])
+        additions[name] = torch.zeros(more, *weights[name].shape[1:])
     if new_words:
         anchors = growing.ANCHORS
         additions["decoder.words.weight"] = growing.by_analogy(

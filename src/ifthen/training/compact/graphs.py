@@ -10,7 +10,7 @@ from ifthen.models.compact.config import (
     QUERY_LIMIT,
     CompactConfig,
 )
-from ifthen.models.compact.network import POINTER_WIDTH, PRODUCT_SCALE
+from ifthen.models.compact.network import GIST_SCALE, POINTER_WIDTH, PRODUCT_SCALE
 from ifthen.models.compact.weights import ZERO_POINT, Weights, with_signed
 from ifthen.training.compact.onnx_builder import GraphBuilder, external
 from ifthen.training.compact.onnx_layers import Slots, decoder_layers, decoder_memory, encoder_layer
@@ -51,10 +51,13 @@ def _encoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
     means = g.op("MatMul", g.input("pooling", "F32", ["events", 3, "length"]), x)
     text, person_x, tail = g.split(g.reshape(means, 0, -1), 3)
     keys = g.op("Mul", g.linear("decoder.pointer_key", x), _number(g, POINTER_WIDTH**-0.5))
+    gist = g.linear("decoder.gist", g.op("Concat", text, person_x, axis=1))
+    both = g.op("Mul", g.op("Add", text, person_x), _number(g, GIST_SCALE))
+    own = g.reshape(g.integer_linear("decoder.relation_gists", both), 0, -1, config.width)
     return {
         "mean": text,
         "critic": g.linear("critic", tail),
-        "gist": g.linear("decoder.gist", g.op("Concat", text, person_x, axis=1)),
+        "gist": g.op("Add", own, g.reshape(gist, 0, 1, -1)),
         "pointer_keys": g.op("Transpose", keys, perm=[0, 2, 1]),
         "pointer_words": g.op("Gather", g.weight("decoder.word_of_piece"), pieces),
         **decoder_memory(g, x, config),
@@ -67,10 +70,12 @@ def _decoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
         g.input(name, "I64", ["rows"]) for name in ("words", "relations", "parents", "events")
     )
     x = g.op("Mul", g.embed("decoder.words", words), _number(g, config.word_scale))
+    gists = g.input("gist", "F32", ["events", config.relations, config.width])
+    first_gists = g.op("Mul", events, g.constant(config.relations))
     for table, index in (
         (g.weight("decoder.relations"), relations),
         (g.weight("decoder.positions"), g.input("position", "I64", [1])),
-        (g.input("gist", "F32", ["events", config.width]), events),
+        (g.reshape(gists, -1, config.width), g.op("Add", first_gists, relations)),
     ):
         x = g.op("Add", x, g.op("Gather", table, index))
     slots = Slots.of(g)
