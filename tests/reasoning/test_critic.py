@@ -82,14 +82,20 @@ def test_the_critic_chooses(baker, accepting):
     assert baker.choose("Al baked.", "effect", ["He swam.", "He ate."]).choice == 1
 
 
-def test_a_chain_keeps_the_steps_that_the_critic_accepts(baker, accepting):
-    asked = accepting("PersonX gets the flour", "PersonX feeds the family", "proud")
+def test_a_chain_keeps_the_steps_that_the_critic_accepts(baker, accepting, monkeypatch):
+    accepting("PersonX gets the flour", "PersonX feeds the family", "proud")
+    generate, read = baker.model.generate, set()
+
+    def watched(events, *arguments, **options):
+        read.update(events)
+        return generate(events, *arguments, **options)
+
+    monkeypatch.setattr(baker.model, "generate", watched)
     chain = baker.chain("Al bakes bread.", k=3)
     assert [(step.text, step.relation) for step in chain.causes] == [
         ("Al gets the flour", "isAfter")
     ]
     assert {step.text for step in chain.effects} == {"Al feeds the family", "Al feels proud"}
-    read = {triple.event for triple in asked}
     assert {"PersonX bakes bread\nPersonX feels proud", "PersonX gets the flour"} <= read
 
 

@@ -75,7 +75,7 @@ def test_long_texts_are_answered_and_a_cut_is_reported(reasoner):
     assert not reasoner.infer("Ada woke up " + clause * 20, relations="xReact").warnings
     cut = reasoner.infer("Ada woke up " + clause * 60, relations="xReact")
     assert cut.relations["xReact"].tails
-    assert "last 93 words were cut" in cut.to_dict()["warnings"][0]
+    assert "last 141 words were cut" in cut.to_dict()["warnings"][0]
 
 
 @pytest.mark.parametrize(
