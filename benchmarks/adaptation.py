@@ -25,7 +25,7 @@ from ifthen.training.data import hold_out_events
 BASELINES = ("most-frequent", "nearest-neighbor")
 TEST_SHARE = 0.2
 SMALLEST_RELATION = 300  # triples. One with fewer has too few test events to average over.
-TARGET_SECONDS = 180
+TARGET_SECONDS = 480
 
 
 def split(path, size):

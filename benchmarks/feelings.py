@@ -3,8 +3,10 @@
     python benchmarks/feelings.py MEASURING [writer] [story] [probe] [--sample N] [--model M]
 
 writer: which of enISEAR's seven feelings the writer had, by `log_prob` less each word's mean.
-story: whether a character's top three feelings hold a word that a reader gave.
-probe: a linear probe for those seven on xReact vectors, and on all-mpnet-base-v2's own.
+story: whether a character's top three feelings hold a word that a reader gave, where the
+    readers gave any and the character is in the sentence.
+probe: a linear probe for those seven on xReact vectors, and on all-mpnet-base-v2's own. It
+needs `pip install scikit-learn`.
 """
 
 import argparse
@@ -41,23 +43,17 @@ def writer(reasoner, folder, sample):
 
 def story(reasoner, folder, sample):
     found, hits = [], []
-    for row in drawn(measuring.story_feelings(folder), sample):
-        told = reasoner.story(f"{row['context'].replace('|', ' ')} {row['sentence']}".strip())
-        wanted = {row["character"].lower(), *["i"] * row["character"].startswith("I (")}
-        name = next((n for n in told.characters if wanted & {n.lower(), *n.lower().split()}), None)
-        if row["character"].istitle() and re.search(
-            rf"\w {re.escape(row['character'])}\b|^{re.escape(row['character'])}\b",
-            f"{row['context']} {row['sentence']}".strip(),
-        ):
+    rows = [row for row in measuring.story_feelings(folder) if row["feelings"] != ["none"]]
+    for row in drawn(rows, sample):
+        text, who = f"{row['context']} {row['sentence']}".strip(), row["character"]
+        told = reasoner.story(text)
+        wanted = "i" if who.startswith("I (") else who.lower()
+        name = next((n for n in told.characters if wanted in (n.lower(), *n.lower().split())), None)
+        if who.istitle() and re.search(rf"\b{re.escape(who)}\b", text):
             found.append(name is not None)
         last = [event for event in told.events if event.sentence == told.events[-1].sentence]
-        minds = [event.characters[name] for event in last if name in event.characters]
-        if name:
-            said = (
-                {word for tail in minds[-1].feelings for word in tail.text.split()}
-                if minds
-                else set()
-            )
+        if minds := [event.characters[name] for event in last if name in event.characters]:
+            said = {word for tail in minds[-1].feelings for word in tail.text.split()}
             hits.append(not said.isdisjoint(word.lower() for word in row["feelings"]))
     print(f"story: {measuring.share(hits)}; named characters found: {measuring.share(found)}")
 

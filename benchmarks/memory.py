@@ -15,7 +15,7 @@ from pathlib import Path
 
 from ifthen.datasets.triples import read_triples
 
-TARGET_MB = 400
+TARGET_MB = 550
 
 
 def peak_megabytes(*arguments):

@@ -80,7 +80,7 @@ def main():
     print(f"{reasoner.name}: {ours * 1000:.1f} ms on {os.cpu_count()} cores")
 
     tokenizer, met = AutoTokenizer.from_pretrained(PEER), True
-    peers = ("transformers, fp32", on_transformers, 100), ("CTranslate2, int8", on_ctranslate2, 30)
+    peers = ("transformers, fp32", on_transformers, 220), ("CTranslate2, int8", on_ctranslate2, 55)
     for name, prepare, target in peers:
         theirs = seconds(prepare(tokenizer), events[: arguments.peer_events + 1])
         print(f"{name}: {theirs:.2f} s, so {theirs / ours:.0f} times faster (target: {target})")

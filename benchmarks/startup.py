@@ -16,7 +16,7 @@ from statistics import median
 
 import ifthen
 
-TARGET = 3
+TARGET = 4
 OURS = [sys.executable, "-m", "ifthen", "infer", "Alex repelled Taylor's attack."]
 PEER = [sys.executable, "-c", "import onnxruntime, tokenizers, numpy"]
 
