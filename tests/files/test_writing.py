@@ -140,6 +140,7 @@ def test_a_stopped_export_leaves_no_temporary_file(tmp_path, toy_triples, name, 
         "import os, sys; from ifthen.cli import main; from ifthen.graph import exporting\n"
         "def triples(selection, real=exporting.distinct_triples):\n"
         f"    yield from real(selection); os.kill(os.getpid(), {stop.value})\n"
+        "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL)  # even under nohup\n"
         "exporting.distinct_triples = triples; main()"
     )
     Graph().import_files(toy_triples)

@@ -116,8 +116,7 @@ def test_adapting_adds_relations_and_words(origin, options, request, tmp_path):
     assert read_training_events(tmp_path / "new") == set(map(event_digest, [*EVENTS, *JARGON]))
     if origin != "seq2seq":  # which has nothing to keep an untaught relation alive
         before = best(load_model(folder), "PersonX bakes bread", "xIntent")
-        (after,) = adapted.generate(["PersonX bakes bread"], ["xIntent"], k=2, decoding=Beam(4))
-        assert before in dict(after["xIntent"].candidates)
+        assert best(adapted, "PersonX bakes bread", "xIntent") == before
 
 
 def test_new_relations_differ_from_the_start(toy_model, tmp_path):

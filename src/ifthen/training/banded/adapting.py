@@ -1,8 +1,10 @@
 """A trained compact model as the starting point, with room for more relations and words."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from random import Random
 
 import torch
 
@@ -11,6 +13,8 @@ from ifthen.models.banded.model import BandedModel
 from ifthen.models.banded.network import BandedNetwork
 from ifthen.models.banded.tokens import EventTokenizer, Vocabulary
 from ifthen.models.banded.weights import load_network
+from ifthen.models.decoding import Sample
+from ifthen.models.protocol import Model
 from ifthen.training.banded.learner import EVENTS_PER_BATCH, BandedLearner, prepare_examples
 from ifthen.training.banded.start import count_words, embed_words
 from ifthen.training.compact import growing
@@ -38,9 +42,7 @@ def adapted_learner(setup: Setup) -> BandedLearner:
     network = _grown(old, tokenizer, known, counts, len(setup.relations))
 
     if lacking := [name for name in origin.manifest.relations if name not in setup.data.relations]:
-        events, tails = [e.event for e in train], sum(len(e.tails) for e in train)
-        drawn = growing.rehearse(model, events, lacking, tails=tails, seed=request.seed)
-        train = [Example(e.event, {**e.tails, **drawn.get(e.event, {})}) for e in train]
+        train = _with_rehearsal(train, model, lacking, request.seed)
     pairs = math.ceil(len(train) / growing.FEWEST_BATCHES / 2)  # `contrast` needs an even batch
     return BandedLearner(
         network,
@@ -82,3 +84,18 @@ def _grown(
     network = BandedNetwork(replace(old.config, words=words, relations=relations))
     network.load_state_dict(weights)
     return network
+
+
+def _with_rehearsal(
+    examples: Sequence[Example], model: Model, relations: Sequence[str], seed: int
+) -> list[Example]:
+    """Add the model's own answers for relations that the data lacks, which it would forget."""
+    tails = min(growing.REHEARSED_TAILS, 2 * sum(len(example.tails) for example in examples))
+    each = math.ceil(tails / len(relations))
+    events = Random(seed).sample([example.event for example in examples], min(each, len(examples)))
+    answers = model.generate(events, relations, k=each // len(events), decoding=Sample(seed=seed))
+    drawn = {
+        event: Counter((name, tail) for name in relations for tail, _ in of[name].candidates)
+        for event, of in zip(events, answers, strict=True)
+    }
+    return [Example(e.event, {**e.tails, **drawn.get(e.event, {})}) for e in examples]

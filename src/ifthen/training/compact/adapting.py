@@ -1,9 +1,10 @@
 """A trained compact model as the starting point, with room for more relations and words."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from random import Random
+from statistics import fmean
 
 import torch
 
@@ -12,16 +13,18 @@ from ifthen.models.compact.model import CompactModel
 from ifthen.models.compact.network import CompactNetwork
 from ifthen.models.compact.pieces import PieceTokenizer
 from ifthen.models.compact.vocabulary import Vocabulary
+from ifthen.models.decoding import Beam
 from ifthen.models.loading import Stored
 from ifthen.training.compact import growing
 from ifthen.training.compact.learner import LESSONS_PER_BATCH, CompactLearner, Parts
-from ifthen.training.compact.lessons import prepare_lessons
+from ifthen.training.compact.lessons import Lesson, prepare_lessons
 from ifthen.training.compact.start import count_words, embed_words, find_infinitives, link_pieces
 from ifthen.training.setup import Setup
 
 LEARNING_RATE = 5e-4
 
 _FEWEST_USES = 4  # of a new word in a large graph, whose rarer ones are mostly slips
+_REHEARSED_EACH = 3
 
 
 def adapted_learner(setup: Setup) -> CompactLearner:
@@ -43,10 +46,8 @@ def adapted_learner(setup: Setup) -> CompactLearner:
         bits=request.bits or 8,  # a few steps of training move a weight by less than a sixth bit
     )
     if lacking := [name for name in origin.manifest.relations if name not in setup.data.relations]:
-        model, readings = CompactModel(*origin, threads=request.threads), [x.reading for x in train]
-        tails = sum(len(lesson.tails) for lesson in train)
-        drawn = growing.rehearse(model, readings, lacking, tails=tails, seed=request.seed)
-        train = [replace(x, tails={**x.tails, **drawn.get(x.reading, Counter())}) for x in train]
+        model = CompactModel(*origin, threads=request.threads)
+        train = _with_rehearsal(train, model, lacking, request.seed)
     size = min(LESSONS_PER_BATCH, max(4, math.ceil(len(train) / growing.FEWEST_BATCHES)))
     return CompactLearner(
         _grown(old, config, new_words),
@@ -68,6 +69,26 @@ def load_parts(stored: Stored) -> Parts:
         PieceTokenizer(folder / TOKENIZER_FILE, config.window),
         Vocabulary.load(folder / VOCABULARY_FILE, config.infinitives),
     )
+
+
+def _with_rehearsal(
+    lessons: Sequence[Lesson], model: CompactModel, relations: Sequence[str], seed: int
+) -> list[Lesson]:
+    """Add the model's own best answers for relations that the data lacks, which it would forget."""
+    count = min(len(lessons), math.ceil(growing.REHEARSED_TAILS / _REHEARSED_EACH / len(relations)))
+    chosen = Random(seed).sample(range(len(lessons)), count)
+    readings = [lessons[index].reading for index in chosen]
+    rehearsed = list(lessons)
+    for index, of in zip(
+        chosen, model.generate(readings, relations, k=_REHEARSED_EACH, decoding=Beam()), strict=True
+    ):
+        tails = dict(lessons[index].tails)
+        for relation, generation in of.items():
+            chances = {tail: math.exp(log_prob) for tail, log_prob in generation.candidates}
+            mean = fmean(chances.values())
+            tails |= {(relation, tail): chance / mean for tail, chance in chances.items()}
+        rehearsed[index] = replace(lessons[index], tails=tails)
+    return rehearsed
 
 
 @torch.no_grad()
