@@ -77,5 +77,5 @@ def _unpack(packed: Bytes) -> Bytes:
     quarters = np.empty((4, *packed.shape[1:]), np.uint8)
     np.bitwise_and(packed, _HIGH, out=quarters[:3])
     first, second, third = packed & _LOW
-    quarters[3] = first << 6 | second << 4 | third << 2
+    quarters[3] = first * 64 + second * 16 + third * 4  # NumPy shifts bytes more slowly
     return quarters.reshape(packed.shape[1], -1)
