@@ -4,7 +4,7 @@ import httpx
 import numpy as np
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 from schemathesis import checks
@@ -284,6 +284,7 @@ def test_generated_requests_get_the_documented_answers(openapi, route, mode, dat
     takes_input = route.dependant.body_params or route.dependant.query_params
     how = mode if takes_input else schemathesis.GenerationMode.POSITIVE
     case = data.draw(openapi[route.path][method].as_strategy(generation_mode=how))
+    assume(len(repr(case.query)) < 5_000)  # uvicorn hangs up on an address of over 64 KB
     if (
         isinstance(case.body, dict)
         and route.name == "chain"
