@@ -34,7 +34,8 @@ _MARK = re.compile(r"(\d+)([a-ex-]*)(?:\+(\S+))?")
 
 
 def write_sheets(data, model, folder, count):
-    rng, reasoner, judged = Random(len(judged_digests())), ifthen.load(model), judged_digests()
+    judged, reasoner = judged_digests(), ifthen.load(model)
+    rng = Random(len(judged))
     texts = []
     for share, pool in candidate_texts(data):
         fresh = [text for text in pool if text.digest not in judged]

@@ -25,7 +25,7 @@ _PIECES = 1_024
 
 
 class BandedModel:
-    """Runs a compact model's folder on ONNX Runtime."""
+    """Runs the folder of a compact model of release 0.1 on ONNX Runtime."""
 
     def __init__(self, folder: Path, manifest: Manifest, *, threads: int | None = None) -> None:
         self.folder = folder

@@ -20,6 +20,7 @@ from ifthen.models.banded.tokens import SPECIAL_WORDS, EventTokenizer, Vocabular
 from ifthen.models.hub import fetch_folder
 from ifthen.models.words import split_words
 from ifthen.training.compact.examples import Example
+from ifthen.training.compact.start import principal_components
 
 DEFAULT_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -69,7 +70,7 @@ def new_network(
     decoder = network.decoder
     with torch.no_grad():
         meanings = embed_words(network.encoder, tokenizer, vocabulary.words)
-        decoder.words.weight.copy_(_principal_components(meanings, config.width))
+        decoder.words.weight.copy_(principal_components(meanings, config.width))
         decoder.word_bias.copy_((counts / counts.sum()).log())
         for index, band in enumerate(config.bands[1:]):
             decoder.band_bias[index] = decoder.word_bias[band.start : band.stop].logsumexp(0)
@@ -85,13 +86,6 @@ def embed_words(encoder: Encoder, tokenizer: EventTokenizer, words: Sequence[str
         packed = pack_events(pieces, encoder.pieces.weight.device)
         vectors.append(packed.groups.mean(encoder(packed)))
     return normalize(torch.cat(vectors))
-
-
-def _principal_components(vectors: Tensor, width: int) -> Tensor:
-    centred = vectors - vectors.mean(0)
-    axes = torch.linalg.eigh(centred.T @ centred).eigenvectors.flip(1)[:, :width]
-    # A narrow encoder has fewer axes than the decoder has columns. The rest start at zero.
-    return torch.nn.functional.pad(normalize(centred @ axes), (0, width - axes.shape[1]))
 
 
 def _config(folder: Path, words: int, relations: int) -> BandedConfig:

@@ -76,7 +76,7 @@ def new_parts(
     ids = Counter(i for one in lessons for a in one.tails for i in parts.vocabulary.encode(*a))
     counts[list(ids)] += torch.tensor(list(ids.values()))
     meanings = embed_words(network.encoder, tokenizer, [word.strip("<>") for word in words])
-    network.decoder.words.weight.copy_(_principal_components(meanings, config.width))
+    network.decoder.words.weight.copy_(principal_components(meanings, config.width))
     network.decoder.word_bias.copy_((counts / counts.sum()).log())
     link_pieces(parts)
     return parts
@@ -119,7 +119,7 @@ def embed_words(encoder: Encoder, tokenizer: PieceTokenizer, words: Sequence[str
     return normalize(torch.cat(vectors))
 
 
-def _principal_components(vectors: Tensor, width: int) -> Tensor:
+def principal_components(vectors: Tensor, width: int) -> Tensor:
     centred = vectors - vectors.mean(0)
     axes = torch.linalg.eigh(centred.T @ centred).eigenvectors.flip(1)[:, :width]
     # A narrow encoder has fewer axes than the decoder has columns. The rest start at zero.
