@@ -68,6 +68,10 @@ def atomic(data: Path) -> list[list[Row]]:
     return _by_event([data / "atomic/train.tsv.gz"], 4)
 
 
+def anion(data: Path) -> list[list[Row]]:
+    return _by_event([data / "anion/logical_neg_trn.csv.gz"], 1)
+
+
 def atomic2020(data: Path) -> list[list[Row]]:
     return _by_event([data / "atomic2020/train-sample.tsv.gz"], 2)
 
@@ -109,6 +113,7 @@ TABLES = {
     "socialiqa": social_iqa,
     "ecare": e_care,
     "atomic": atomic,
+    "anion": anion,
     "atomic2020": atomic2020,
     "verdicts": verdict_rows,
 }
