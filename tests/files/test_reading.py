@@ -35,6 +35,7 @@ SAVED = {
     "old mac": CLEAN.replace("\n", "\r"),
     "excel unicode text": TABS.replace("\n", "\r\n").encode("utf-16"),
     "utf-32": TABS.encode("utf-32"),
+    "big-endian": f"\ufeff{TABS}".encode("utf-16-be"),
     "semicolons": TABS.replace("\t", ";"),
     "bars": TABS.replace("\t", "|"),
     "excel hint": "sep=;\n" + TABS.replace("\t", ";"),
@@ -307,4 +308,4 @@ def test_one_sentence_needs_none_of_the_readers_libraries():
     )
     loaded = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True).stdout
     assert b"onnxruntime" in loaded.split()
-    assert not {b"chardet", b"filelock", b"ftfy", b"openpyxl", b"pyarrow"} & set(loaded.split())
+    assert not {b"filelock", b"ftfy", b"openpyxl", b"pyarrow"} & set(loaded.split())

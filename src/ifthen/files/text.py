@@ -1,6 +1,7 @@
 """From bytes to text."""
 
 import io
+import json
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,6 @@ from ifthen.files.streams import Bytes, Source, open_bytes
 logger = logging.getLogger(__name__)
 
 _BLOCK_CHARACTERS = 2**15
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 _LINE_END = re.compile("\r\n?|\n")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1e]")
@@ -35,13 +35,8 @@ class Text:
     def __init__(
         self, content: Bytes, encoding: str | None = None, *, max_row: int = MAX_ROW_CHARACTERS
     ) -> None:
-        import chardet
-
         self.name, self.max_row, self.progress = content.name, max_row, content.progress
-        marked = chardet.detect(
-            content.head[:4], include_encodings=_UNICODE, no_match_encoding="utf-8"
-        )
-        self._encoding = (encoding or marked["encoding"] or "utf-8").lower()
+        self._encoding = (encoding or json.detect_encoding(content.head)).lower()
         self._warned = False
         codec = "utf-8-sig" if self._encoding in ("utf-8", "utf8") else self._encoding
         errors = "surrogateescape" if codec == "utf-8-sig" else "strict"
@@ -49,7 +44,9 @@ class Text:
             self._stream = io.TextIOWrapper(content.stream, codec, errors, newline="")
             self.head = content.head.decode(codec, "replace")
         kind = next((k for sign, k in _OTHER_FORMATS.items() if content.head.startswith(sign)), "")
-        if kind or len(_CONTROLS.findall(sample := self.head[:4096])) > 4 + len(sample) // 20:
+        is_guess = not encoding and codec.endswith(("-le", "-be"))  # from zero bytes alone
+        is_binary = len(_CONTROLS.findall(sample := self.head[:4096])) > 4 + len(sample) // 20
+        if kind or is_guess or is_binary:
             kind = kind or "binary, or UTF-16 without a byte-order mark"
             raise InputError(f"{self.name} is {kind}. Save it as UTF-8 text, CSV or xlsx.")
 
