@@ -38,6 +38,49 @@ def test_natural_text_is_learnt_as_infer_will_read_it(tmp_path):
     assert data.verdicts == [(reading, "xWant", "to fire PersonY", False)]
 
 
+def verdicts_in(folder, content, **options):
+    (folder / "verdicts.csv").write_text(content)
+    files = {"train": (written(folder / "t.jsonl", ROW),), "verdicts": (folder / "verdicts.csv",)}
+    request = Request(output=folder / "model", **files, **options)
+    return load_training_set(request, None, needs_dev=False, as_readings=True).verdicts
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "event,relation,tail,label\nAl ran.,xReact,fit,1.0\nAl ran.,xReact,idle,0.0\n",
+        "Sentence;Dimension;Inference;Right\nAl ran.;xReact;fit;Yes\nAl ran.;xReact;idle;FALSE\n",
+        "Al ran.\txReact\tfit\t1\nAl ran.\txReact\tidle\t0\n",
+        'head,relation,tails,label\nAl ran.,xReact,"[""fit""]",1\nAl ran.,xReact,"[""idle""]",0\n',
+    ],
+)
+def test_verdicts_come_in_the_layouts_of_other_triples(tmp_path, content):
+    assert verdicts_in(tmp_path, content) == [
+        ("PersonX ran", "xReact", "fit", True),
+        ("PersonX ran", "xReact", "idle", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("event,relation,tail,label\n", "holds no verdicts"),
+        ("event,relation,tail\nAl ran.,xReact,fit\n", "needs a column 'label'"),
+        ("event,relation,tail,label\nAl ran.,xReact,fit,\n", "line 2: The label ''"),
+    ],
+)
+def test_a_file_without_verdicts_is_refused(tmp_path, content, message):
+    with pytest.raises(ifthen.InputError, match=message):
+        verdicts_in(tmp_path, content)
+
+
+@pytest.mark.parametrize("listed", ["Ana thanked Bo.", "PersonX thanked PersonY"])
+def test_an_excluded_text_or_event_gives_no_verdict(tmp_path, listed):
+    content = "event,relation,tail,label\nAna thanked Bo.,xReact,glad,1\nAl ran.,xReact,fit,1\n"
+    exclude = (written(tmp_path / "listed.jsonl", {"text": listed}),)
+    assert [verdict.tail for verdict in verdicts_in(tmp_path, content, exclude=exclude)] == ["fit"]
+
+
 def test_a_model_that_cannot_use_a_view_says_so(cli, tmp_path):
     data = written(tmp_path / "train.jsonl", ROW)
     finished = cli("train", "--arch", "most-frequent", "--train", data, "--output", tmp_path / "m")

@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 FIELDS = ("event", "relation", "tail", "count", "split", "worker")
 
 _MAX_POOLED_TAILS = 1000
+_LABEL_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")
 _PUBLISHED_RELATIONS = frozenset(
     name.casefold()
@@ -75,9 +76,15 @@ def _are_relations(names: Sequence[str], first_row: Sequence[str]) -> bool:
     return single_words and (names[0] in names[1:] or is_data)
 
 
-def _is_false(label: object) -> bool:
+def label_number(label: object) -> float | None:
+    """Return a label as a number, where "yes" is 1 and "false" is 0, or None if it is not one."""
     text = cell_text(label).casefold()
-    return text == "false" or bool(_NUMBER.fullmatch(text) and float(text) <= 0)
+    return float(text) if _NUMBER.fullmatch(text) else _LABEL_WORDS.get(text)
+
+
+def _is_false(label: object) -> bool:
+    number = label_number(label)
+    return number is not None and number <= 0
 
 
 def _count_or_weight(cell: object) -> int:

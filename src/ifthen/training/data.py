@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 
 from ifthen.datasets.answers import Answers, split_name
+from ifthen.datasets.layouts import COLUMNS
 from ifthen.errors import InputError
 from ifthen.files.reading import read_table
 from ifthen.graph.sources import load_answers
@@ -86,12 +87,12 @@ def load_training_set(
     read = Reader().answers if as_readings else without_view
     spellings = {name.casefold(): name for name in origin.manifest.relations} if origin else {}
     excluded = {event_digest(event) for path in request.exclude for event in _listed(path)}
-    digest = cache(event_digest)
+    is_excluded = cache(lambda event: event_digest(event) in excluded)
     sources = [
         [
             read(_respelt(row, spellings))
             for row in load_answers(path, split="train")
-            if row.tails and digest(row.event) not in excluded
+            if row.tails and not is_excluded(row.event)
         ]
         for path in request.train
     ]
@@ -104,8 +105,7 @@ def load_training_set(
             relation=spellings.setdefault(verdict.relation.casefold(), verdict.relation)
         )
         for path in request.verdicts
-        for verdict in read_verdicts(path)
-        if digest(verdict.reading) not in excluded
+        for verdict in read_verdicts(path, is_excluded)
     ]
     if request.dev is None:
         share = HOLD_OUT if request.hold_out is None else request.hold_out
@@ -165,7 +165,7 @@ def _events(rows: Iterable[Answers]) -> set[str]:
 
 def _listed(path: Path) -> Iterator[str]:
     """Yield a table's events, except those that its `split` column puts in train."""
-    with read_table(path, columns={"event": ["head"], "split": []}) as table:
+    with read_table(path, columns={"event": COLUMNS["event"], "split": ()}) as table:
         table.require("event")
         for row in map(table.as_dict, table.checked()):
             if split_name(str(row.get("split") or "")) != "train":

@@ -1,24 +1,17 @@
 """Triples that a judge marked right or wrong, from which a model learns to check its answers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ifthen.datasets.answers import checked_relation, checked_text
+from ifthen.datasets.layouts import CANDIDATES, Layout, open_event_table
+from ifthen.datasets.plain import find_fields, label_number
 from ifthen.errors import InputError
-from ifthen.files.reading import read_table
 from ifthen.files.table import cell_text
 from ifthen.training.readings import Reader
 
-_COLUMNS = {
-    "event": ["text", "head", "head_event"],
-    "relation": [],
-    "tail": ["tail_event"],
-    "label": ["right"],
-    "about": [],
-    "context": [],
-}
-_LABELS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+_COLUMNS = {"label": ("right",), "about": (), "context": ()}
 
 
 class Verdict(NamedTuple):
@@ -30,25 +23,32 @@ class Verdict(NamedTuple):
     right: bool
 
 
-def read_verdicts(path: Path) -> Iterator[Verdict]:
-    reader = Reader()
-    with read_table(path, columns=_COLUMNS) as table:
-        table.require("event", "relation", "tail", "label")
-        for record in table.checked():
-            row = table.as_dict(record)
+def read_verdicts(path: Path, is_excluded: Callable[[str], bool]) -> Iterator[Verdict]:
+    """Yield a file's verdicts, but for those whose text or reading `is_excluded`."""
+    reader, is_empty = Reader(), True
+    with open_event_table(path, columns=_COLUMNS) as table:
+        layout = Layout(table, CANDIDATES)
+        rows = table if layout.plain else layout.flattened()
+        if "label" not in (fields := find_fields(rows) or {}):
+            raise InputError(f"{table.name} needs a column 'label': 1 for right, 0 for wrong.")
+        for record in rows.checked():
+            is_empty = False
+            row = rows.as_dict(record) | {name: record.cells[at] for name, at in fields.items()}
             try:
-                text, tail = (
-                    checked_text(row.get(name), name).strip() for name in ("event", "tail")
-                )
+                text, tail = (checked_text(row[name], name).strip() for name in ("event", "tail"))
+                relation, right = checked_relation(row["relation"]), _is_right(row["label"])
                 about, context = (cell_text(row.get(name)) for name in ("about", "context"))
                 reading, template = reader.triple(text, about, context, tail)
-                yield Verdict(reading, checked_relation(row.get("relation")), template, _label(row))
             except InputError as error:
                 raise table.problem(record.line, str(error)) from error
+            if not (is_excluded(text) or is_excluded(reading)):
+                yield Verdict(reading, relation, template, right)
+    if is_empty:
+        raise InputError(f"{table.name} holds no verdicts.")
 
 
-def _label(row: dict[str, object]) -> bool:
-    label = cell_text(row.get("label"))
-    if label.lower() not in _LABELS:
-        raise InputError(f"The label {label[:40]!r} is neither 1, for right, nor 0, for wrong.")
-    return _LABELS[label.lower()]
+def _is_right(label: object) -> bool:
+    if (number := label_number(label)) not in (0, 1):
+        shown = cell_text(label)[:40]
+        raise InputError(f"The label {shown!r} is neither 1, for right, nor 0, for wrong.")
+    return number == 1
