@@ -234,10 +234,14 @@ def test_anyones_view_can_be_taken_in_a_context(page, viewing, viewer, check_acc
 
     page.get_by_text("What came before", exact=True).click()
     page.get_by_role("textbox", name="Context").fill("Robin was new.\nNobody spoke.")
-    earlier_form = page.get_by_role("textbox", name="Your answer").element_handle()
-    page.get_by_role("button", name="Infer").click()
-    earlier_form.wait_for_element_state("hidden")  # or the answer is typed into the old view
-    page.get_by_role("textbox", name="Your answer").fill("to say hello")
+    held = []
+    page.route("**/explorer/scene", lambda route: held.append(route), times=1)
+    with page.expect_request("**/explorer/scene"):
+        page.get_by_role("button", name="Infer").click()
+    earlier_field = page.get_by_role("textbox", name="Your answer").element_handle()
+    earlier_field.fill("to say hello")  # while the new view loads
+    held.pop().continue_()
+    earlier_field.wait_for_element_state("hidden")
     page.keyboard.press("Enter")
     expect(page.locator(".scores")).to_contain_text("Why did the listener do it?")
     look_in_both_styles(page, check_accessible)

@@ -8,6 +8,7 @@ import { ApiError, get, setToken } from "./api.js";
 import { byId, html, replace, withFields } from "./dom.js";
 import * as graph from "./graph.js";
 import { changeAddress } from "./positions.js";
+import { keepDraft } from "./scoring.js";
 import * as sentence from "./sentence.js";
 import { offerToShare } from "./sharing.js";
 import * as story from "./story.js";
@@ -51,7 +52,9 @@ function present(page, position) {
   const isNew = page.title !== shownTitle;
   shownTitle = page.title;
   const focused = results.contains(document.activeElement) && document.activeElement;
+  const draft = byId("own-tail")?.form;
   replace(results, page.content).ariaBusy = "false";
+  keepDraft(draft, byId("own-tail")?.form);
   offerToShare(page);
   document.title = page.title ? `${page.title.slice(0, 80)} · ifthen` : "ifthen";
   byId("status").textContent = page.title ? `Showing results for ${page.title.slice(0, 80)}` : "";

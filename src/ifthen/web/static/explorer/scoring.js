@@ -2,7 +2,7 @@
 
 import { go, linkWith } from "./address.js";
 import { post } from "./api.js";
-import { html, percent, typedText, withFields } from "./dom.js";
+import { byId, html, percent, typedText, withFields } from "./dom.js";
 
 const MOST_TAILS = 8;
 
@@ -16,6 +16,7 @@ export async function scoring({ scene, view, params, json, signal }) {
   if (scores.length) json.scores = scores;
 
   const submit = withFields(({ relation, tail: typed }) => {
+    byId("own-tail").value = "";
     const tail = typedText(typed);
     const others = asked.filter((pair) => pair[0] !== relation || pair[1] !== tail);
     const all = [[relation, tail], ...others].slice(0, MOST_TAILS);
@@ -34,6 +35,15 @@ export async function scoring({ scene, view, params, json, signal }) {
       }),
       html("button", { id: "score-tail" }, "Score")),
     scores.length > 0 && html("ul", { class: "scores" }, scores.map((score) => row(score, scene))));
+}
+
+/** Carry an answer that is typed but not yet sent into the form that replaces its own. */
+export function keepDraft(from, to) {
+  if (!from?.elements.tail.value || !to) return;
+  const { tail, relation } = from.elements;
+  to.elements.tail.value = tail.value;
+  to.elements.tail.setSelectionRange(tail.selectionStart, tail.selectionEnd);
+  for (const option of to.elements.relation) option.selected = option.value === relation.value;
 }
 
 function row({ relation, tail, plausibility, log_prob, error }, scene) {
