@@ -41,5 +41,5 @@ def test_a_model_is_trained_and_calibrated_from_python(tmp_path):
     assert (
         0 < ifthen.load(folder).score("Al buys tea.", "xWant", "to taste the tea").plausibility < 1
     )
-    with pytest.raises(ifthen.InputError, match="`epochs=` must be from"):
+    with pytest.raises(ifthen.InputError, match="`epochs=` must be a number from"):
         ifthen.train(triples, tmp_path / "other", arch="compact", epochs=0)

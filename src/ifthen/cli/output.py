@@ -1,6 +1,7 @@
 """Results to stdout; messages and progress to stderr. Users' text is never markup."""
 
 import json
+import logging
 import re
 import sys
 import time
@@ -33,6 +34,26 @@ def say(message: str) -> None:
     """Write one line to stderr."""
     sys.stderr.write(printable(" ".join(with_flags(message).splitlines())) + "\n")
     sys.stderr.flush()
+
+
+@contextmanager
+def saying_notes(name: str) -> Iterator[None]:
+    """Say what part of the library logs at the level INFO. Warnings are said in any case."""
+    logger, handler = logging.getLogger(name), _NoteHandler()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+class _NoteHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno == logging.INFO:
+            say(record.getMessage())
 
 
 def print_json(document: object) -> None:

@@ -3,6 +3,8 @@
 import logging
 import os
 from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -13,9 +15,9 @@ from ifthen.graph.sources import load_answers
 from ifthen.models.calibration import Calibration, write_calibration
 from ifthen.models.folder import MANIFEST
 from ifthen.models.loading import load_model
-from ifthen.progress import Report, no_report
+from ifthen.progress import Progress, Report, no_progress
 from ifthen.reasoning import calibrating
-from ifthen.training.observer import Observer
+from ifthen.training.observer import EpochResult, Observer
 from ifthen.training.request import Request
 
 logger = logging.getLogger(__name__)
@@ -49,12 +51,13 @@ def train(
     threads: int | None = None,
     resume: bool = False,
     force: bool = False,
-    report: Report | None = None,
+    progress: Progress = no_progress,
 ) -> Path:
     """Train a new `arch` on files of triples, or adapt the model `origin`. Return its folder.
 
     The options are those of the command, where `origin` is called "from". None stands for the
-    architecture's own default. `report` is told the steps done and their total; the rest is logged.
+    architecture's own default. `progress` opens a `report(done, total)` for each long stage, given
+    its description. Losses and notes are logged at the level INFO.
     """
     from ifthen.training import run
 
@@ -94,12 +97,14 @@ def train(
         resume=resume,
         force=force,
     )
-    observer = Observer(
-        on_step=report or no_report,
-        on_note=lambda note: logger.info("%s", note),
-        on_epoch=lambda result: logger.info("%s", result),
-    )
-    run.train(request, observer)
+    with ExitStack() as stages:
+        observer = Observer(
+            on_features=_stage(progress, "Events with frozen features", stages),
+            on_step=_stage(progress, "Training steps", stages),
+            on_note=logger.info,
+            on_epoch=_log_epoch,
+        )
+        run.train(request, observer)
     return request.output
 
 
@@ -140,11 +145,28 @@ def calibrate(
     return calibration
 
 
+def _stage(progress: Progress, description: str, stages: ExitStack) -> Report:
+    """Return a `report` that opens at its first call, and ends the stage before."""
+
+    @cache
+    def begin() -> Report:
+        stages.close()
+        return stages.enter_context(progress(description))
+
+    return lambda done, total: begin()(done, total)
+
+
+def _log_epoch(result: EpochResult) -> None:
+    dev = "" if result.dev_loss is None else f", dev loss {result.dev_loss:.3f}"
+    losses = f"train loss {result.train_loss:.3f}{dev}"
+    logger.info("Epoch %s: %s, %.1f min", result.epoch, losses, result.seconds / 60)
+
+
 def _paths(given: FilePath | Iterable[FilePath]) -> tuple[Path, ...]:
     return (Path(given),) if isinstance(given, str | os.PathLike) else tuple(map(Path, given))
 
 
 def _check_range(name: str, value: float | None, least: float, most: float | None = None) -> None:
     if value is not None and not least <= value <= (value if most is None else most):
-        limits = f"at least {least:,}" if most is None else f"from {least:,} to {most:,}"
-        raise InputError(f"`{name}=` must be {limits}, not {value!r}.")
+        limits = f"of at least {least:,}" if most is None else f"from {least:,} to {most:,}"
+        raise InputError(f"`{name}=` must be a number {limits}, not {value!r}.")

@@ -57,8 +57,5 @@ def _check_options(request: Request, architecture: Architecture) -> None:
             raise InputError(f"{chosen} has no use for `{option}=`.")
     if request.dev and request.hold_out:
         raise InputError("Pass either `dev=` or `hold_out=`.")
-    for option in ("epochs", "hold_out", "contrast"):
-        if math.isnan(getattr(request, option) or 0):
-            raise InputError(f"`{option}=` must be a number, not nan.")
     if request.learning_rate is not None and not 0 < request.learning_rate < math.inf:
         raise InputError(f"The learning rate must be above 0, not {request.learning_rate}.")

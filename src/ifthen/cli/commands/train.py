@@ -1,17 +1,13 @@
 """`ifthen train`."""
 
-from contextlib import ExitStack
-from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+import ifthen
 from ifthen.cli import options
-from ifthen.cli.output import progress, say
-from ifthen.progress import Report
-from ifthen.training.observer import EpochResult, Observer
-from ifthen.training.request import Request
+from ifthen.cli.output import progress, say, saying_notes
 
 app = typer.Typer()
 
@@ -100,57 +96,32 @@ def train(
     ] = False,
 ) -> None:
     """Train a model on triples, or adapt one to them."""
-    from ifthen.training import run
-
-    request = Request(
-        arch=arch,
-        origin=origin,
-        train=(*train_files, *(more_files or ())),  # `--train a b` leaves b as an argument
-        output=output,
-        dev=dev,
-        hold_out=hold_out,
-        exclude=tuple(exclude or ()),
-        base=base,
-        vectors=vectors,
-        prompt=prompt,
-        name=name,
-        epochs=epochs,
-        patience=patience,
-        learning_rate=learning_rate,
-        batch_size=batch_size,
-        contrast=contrast,
-        verdicts=tuple(verdicts or ()),
-        bits=bits,
-        precision=precision,
-        seed=seed,
-        device=device,
-        threads=threads,
-        resume=resume,
-        force=force,
-    )
-    with ExitStack() as bars:
-        observer = Observer(
-            on_features=_stage(bars, "Events with frozen features"),
-            on_step=_stage(bars, "Training steps"),
-            on_note=say,
-            on_epoch=_show_epoch,
+    with saying_notes("ifthen.training"):
+        ifthen.train(
+            [*train_files, *(more_files or ())],  # `--train a b` leaves b as an argument
+            output,
+            arch=arch,
+            origin=origin,
+            dev=dev,
+            hold_out=hold_out,
+            exclude=exclude or (),
+            base=base,
+            vectors=vectors,
+            prompt=prompt,
+            name=name,
+            epochs=epochs,
+            patience=patience,
+            learning_rate=learning_rate,
+            batch_size=batch_size,
+            contrast=contrast,
+            verdicts=verdicts or (),
+            bits=bits,
+            precision=precision,
+            seed=seed,
+            device=device,
+            threads=threads,
+            resume=resume,
+            force=force,
+            progress=progress,
         )
-        run.train(request, observer)
     say(f"Wrote {output}. Use it with --model {output}")
-
-
-def _stage(bars: ExitStack, description: str) -> Report:
-    """Return a `report` whose bar appears at its first call, in place of the stage before."""
-
-    @cache
-    def begin() -> Report:
-        bars.close()
-        return bars.enter_context(progress(description))
-
-    return lambda done, total: begin()(done, total)
-
-
-def _show_epoch(result: EpochResult) -> None:
-    dev = "" if result.dev_loss is None else f", dev loss {result.dev_loss:.3f}"
-    minutes = result.seconds / 60
-    say(f"Epoch {result.epoch}: train loss {result.train_loss:.3f}{dev}, {minutes:.1f} min")
