@@ -1,5 +1,6 @@
 """What the analysis of people says of a parsed paragraph, and how far mining may trust it."""
 
+from functools import cached_property
 from itertools import accumulate
 
 from ifthen.mining.phrase import SUBJECT
@@ -24,24 +25,29 @@ def in_frames(word: str, *sections: str) -> bool:
 
 
 class Participants:
-    """The people of one paragraph."""
+    """The people of one paragraph, which is not analysed until a word of it may be one."""
 
     def __init__(self, nodes: list[Node]) -> None:
+        self._nodes = nodes
+
+    @cached_property
+    def _mentions(self) -> dict[Node | None, Mention]:
+        nodes, mentions = self._nodes, {}
         ends = accumulate(len(node.text + node.space) for node in nodes)
         node_at = {end - len(node.space): node for end, node in zip(ends, nodes, strict=True)}
-        self._mentions: dict[Node | None, Mention] = {}
         for read in Analysis([Line(text_of(nodes))]):
             for mention in read.whole.everyone:
                 last = mention.first if mention.kind == "pronoun" else mention.end - 1
                 last -= read.whole.tokens[last].text == ","  # my friend, Sam,
-                self._mentions[node_at.get(read.whole.tokens[last].end)] = mention
+                mentions[node_at.get(read.whole.tokens[last].end)] = mention
+        return mentions
 
     def acts(self, subject: Node, verb: Node) -> bool:
         """Tell whether the subject of a verb is a person."""
         word = subject.word
         is_personal, is_likely = _needs_person(subject, verb), _suits_person(subject, verb)
         if word == "they":
-            return subject in self._mentions and is_likely and subject.dep == "nsubj"
+            return is_likely and subject.dep == "nsubj" and subject in self._mentions
         if word in PRONOUNS or word in _ANYONE:
             return True
         if in_frames(verb.lemma, "impersonal"):
@@ -91,9 +97,12 @@ class Participants:
 
     def is_name(self, node: Node) -> bool:
         """Tell whether this is the last word of a person's name."""
+        if any(left.dep == "det" and left.word != "all" for left in node.lefts):
+            return False
+        if _is_common_word(node):
+            return False
         mention = self._mentions.get(node)
-        has_article = any(left.dep == "det" and left.word != "all" for left in node.lefts)
-        return mention is not None and mention.kind in ("name", "variable") and not has_article
+        return mention is not None and mention.kind in ("name", "variable")
 
     def _is_surely_name(self, node: Node) -> bool:
         """A lone unknown word may name a place or a firm, unless "he" or "she" means it."""
@@ -106,6 +115,13 @@ class Participants:
         if node.dep == "pobj":
             return is_a(node.head.head.lemma, "addressing", "aimed", "giving")
         return mention.who is not None and mention.who.expected in (HIM, HER)
+
+
+def _is_common_word(node: Node) -> bool:
+    """Tell "it" and "prices" from what may end a name: "Price", "hope" and "mr baker"."""
+    entry, is_titled = look_up(node.word), any(is_a(left.word, "title") for left in node.lefts)
+    is_plain = node.text.islower() and entry.known and not (is_titled or is_given_name(node.word))
+    return is_plain or node.tag in ("PRP", "DT", "WDT", "WP", "EX")
 
 
 def _needs_person(subject: Node, verb: Node) -> bool:
