@@ -15,7 +15,6 @@ MAX_COUNT = 1_000_000
 MAX_TEXT_CHARACTERS = 10_000
 MAX_NAME_CHARACTERS = 200
 
-SPLITS = ("train", "dev", "test")
 _SPLIT_SPELLINGS = {
     **dict.fromkeys(["train", "trn", "training"], "train"),
     **dict.fromkeys(["dev", "val", "valid", "validation", "development"], "dev"),

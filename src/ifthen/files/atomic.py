@@ -106,11 +106,9 @@ def refuse_overwrite(output: str | os.PathLike[str], *inputs: str | os.PathLike[
         return
     kept = Path(output).stat()
     for source in inputs:
-        same = False
         with suppress(OSError):  # an unreadable input is reported by whoever reads it
-            same = os.path.samestat(os.fstat(0) if source == "-" else Path(source).stat(), kept)
-        if same:
-            raise InputError(f"The output {output} would overwrite the input. Choose another name.")
+            if os.path.samestat(os.fstat(0) if source == "-" else Path(source).stat(), kept):
+                raise InputError(f"The output {output} would overwrite the input. Name another.")
 
 
 def set_aside(path: Path) -> None:

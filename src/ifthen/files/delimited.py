@@ -161,9 +161,8 @@ def _regular_records(
     else:
         bare = map(str.rstrip, lines, repeat("\r\n"))
         rows = list(map(str.split, bare, repeat(dialect.separator)))
-    if len(rows) != len(lines) or set(map(len, rows)) != {width} or not width:
-        return None
-    if not all(map(str.strip, map(itemgetter(0), rows))):  # a row may be empty
+    is_even = width and len(rows) == len(lines) and set(map(len, rows)) == {width}
+    if not (is_even and all(map(str.strip, map(itemgetter(0), rows)))):  # a row may be empty
         return None
     return map(tuple.__new__, repeat(Record), zip(numbers, rows, repeat(None), repeat(None)))
 
@@ -216,15 +215,13 @@ def _reader(lines: Iterable[str], dialect: _Dialect) -> Iterator[list[str]]:
 def _are_rows(lines: Sequence[str], dialect: _Dialect, width: int | None) -> bool:
     """Tell whether two stray quotes have joined whole rows of a file that never quotes."""
     tabs = {line.count("\t") for line in lines}
-    if dialect.separator != "\t" or len(tabs) > 1 or tabs == {0}:
-        return False
-    return width is None or tabs == {width - 1}
+    is_even = dialect.separator == "\t" and len(tabs) == 1 and tabs != {0}
+    return is_even and (width is None or tabs == {width - 1})
 
 
 def _stray_quote(number: int, line: str, dialect: _Dialect) -> Record:
     """Take quotes as letters where that is safe: tab-separated files are often never quoted."""
     line = line.rstrip("\r\n")
     cells = line.split(dialect.separator)
-    if dialect.separator == "\t" or all(cell.count('"') % 2 == 0 for cell in cells):
-        return Record(number, cells)
-    return Record(number, [line], _UNCLOSED)
+    is_safe = dialect.separator == "\t" or all(cell.count('"') % 2 == 0 for cell in cells)
+    return Record(number, cells) if is_safe else Record(number, [line], _UNCLOSED)

@@ -115,8 +115,7 @@ def _find_header(rows: Sequence[Record], expected: Expected) -> int | None:
         return None
     usual = commonest(map(_filled, rows))
     position = next(at for at, row in enumerate(rows) if _filled(row) >= min(usual, 2))
-    if position > _MAX_ROWS_ABOVE_HEADER:
-        position = 0
+    position = 0 if position > _MAX_ROWS_ABOVE_HEADER else position
     return None if expected.lines and not stands_out(rows[position:]) else position
 
 
@@ -202,8 +201,6 @@ def _filled(row: Record) -> int:
 
 
 def _is_below_title(rows: Sequence[Record], position: int, has_header: bool) -> bool:
-    if position == 0:
-        return True
     row, above = rows[position], rows[:position]
     if all(_filled(title) < _filled(row) for title in above):
         return True

@@ -80,13 +80,12 @@ class _Rows:
 def _unwrapped(only: _Value, expected: Expected) -> list[_Value]:
     """Find the rows of a document such as {"data": [...]}, or of one that lists columns."""
     line, value, _ = only
-    if isinstance(value, dict) and expected.matches(value) and (rows := _transposed(value)):
-        return [(line, row, None) for row in rows]
-    if isinstance(value, dict) and not expected.matches(value):
-        lists = [item for item in value.values() if isinstance(item, list) and item]
-        if len(lists) == 1 and (expected.lines or isinstance(lists[0][0], dict)):
-            return [(line, row, None) for row in lists[0]]
-    return [only]
+    if not isinstance(value, dict):
+        return [only]
+    lists = [item for item in value.values() if isinstance(item, list) and item]
+    is_wrapper = len(lists) == 1 and (expected.lines or isinstance(lists[0][0], dict))
+    rows = _transposed(value) if expected.matches(value) else lists[0] if is_wrapper else []
+    return [(line, row, None) for row in rows] or [only]
 
 
 def _transposed(columns: dict[str, Any]) -> list[dict[str, Any]]:

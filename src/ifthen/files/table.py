@@ -65,14 +65,11 @@ class Table:
 
     def require(self, *names: str) -> tuple[int, ...]:
         """Return the position of each named column, or raise an error that lists what there is."""
-        for name in names:
-            if name not in self.columns:
-                if not self.columns:
-                    raise InputError(f"{self.name} is empty.")
-                raise InputError(
-                    f"{self.name} has no column {name!r}.{closest_match(name, self.columns)} "
-                    f"Its columns are: {listed(self.columns)}."
-                )
+        if names and not self.columns:
+            raise InputError(f"{self.name} is empty.")
+        if (name := next((n for n in names if n not in self.columns), None)) is not None:
+            found = f"{closest_match(name, self.columns)} Its columns are: {listed(self.columns)}."
+            raise InputError(f"{self.name} has no column {name!r}.{found}")
         return tuple(map(self.columns.index, names))
 
     def as_dict(self, record: Record) -> dict[str, Any]:

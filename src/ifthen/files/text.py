@@ -61,9 +61,8 @@ class Text:
         """Return `size` characters and the rest of their last line, within the limit for a row."""
         with self._explained():
             block = self._stream.read(size) + self._stream.readline(self.max_row + 2)
-        if block.isascii() or not _NOT_UTF8.search(block):
-            return block
-        return "".join(map(self._fixed, _split([block])))
+        is_whole = block.isascii() or not _NOT_UTF8.search(block)
+        return block if is_whole else "".join(map(self._fixed, _split([block])))
 
     def _blocks_of_cut_lines(self) -> Iterator[str]:
         is_inside_line = False

@@ -30,8 +30,7 @@ def output_format(destination: Destination) -> str:
     path = Path(destination)
     refuse_folder(destination)
     kind = _FORMATS.get(format_suffix(destination))
-    if kind is None and (destination == "-" or is_stream(path)):
-        return "jsonl"
+    kind = kind or ("jsonl" if destination == "-" or is_stream(path) else None)
     if kind is None:
         raise InputError(
             f"Cannot tell which format to write to {destination}. "
