@@ -74,6 +74,8 @@ def _is_same(tokens: Tokens, previous: Mention, mention: Mention) -> bool:
     gap = [word for word in gap if not is_a(word, "adverb") or word in ("not", "never")]
     clitic, after = tokens[previous.end - 1].clitic, tokens[mention.end]
     is_verb = clitic in ("'m", "'re") or (clitic == "'s" and previous.kind == "pronoun")
+    if not gap and previous.case and tokens[previous.first - 1].verb == "name":  # named her Joy
+        return mention.kind == "name"
     if gap[:1] == ["name"]:
         return mention.kind == "name" and gap[1:] in ([], ["is"], ["was"])
     if (is_verb and not gap) or gap in (["is"], ["was"], ["am"], ["are"], ["were"]):

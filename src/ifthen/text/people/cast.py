@@ -8,9 +8,11 @@ from ifthen.knowledge import VARIABLES
 from ifthen.text.people.characters import Character, Kind, Mention
 from ifthen.text.people.roles import is_plural_role, is_role, stated_pronouns
 from ifthen.text.words import HER, HIM, ME, THEM, YOU, Pronouns, Token, Tokens, is_a, words_of
+from ifthen.text.words.lexicon import name_group
 from ifthen.text.words.lists import word_map
 
 _RECENT_PEOPLE = 8
+_SILENT = re.compile(r"(.)(?=\1)|(?<=[aeiou])h|e(?=i$)|(?:(?<=i)|(?<=nn|ll|tt))e$")
 _PEERS = {"friend", "friends", "brother", "brothers", "sister", "sisters"}
 _GENDER_OF_GROUP = {"boys": HIM, "guys": HIM, "men": HIM, "girls": HER, "ladies": HER, "women": HER}
 
@@ -49,7 +51,7 @@ class Cast:
         kind: Kind = "variable" if label in VARIABLES else "name"
         # "Sarah" after a sentence about Sara is a slip, but "Sara met Sarah" is not.
         earlier = (k for k in self.recent if k.kind == "name" and k.last_seen < self.now)
-        slips = (k for k in earlier if _sound(k.name) == _sound(label))
+        slips = (k for k in earlier if _is_slip(k.name.lower(), label.lower()))
         known = None if new else self.find_named(label, pronouns) or next(slips, None)
         who = known or self.add(Character(label, kind, plural=pronouns == THEM))
         who.pronouns = who.pronouns or pronouns
@@ -158,8 +160,10 @@ def _name_words(label: str) -> set[str]:
     return {word for word in words if not is_a(word, "title")} or set(map(usual_role, words))
 
 
-def _sound(name: str) -> str:
-    return re.sub(r"(.)(?=\1)|(?<=[aeiou])h", "", name.lower().replace("y", "i").replace("c", "k"))
+def _is_slip(*names: str) -> bool:
+    """Tell Stacy and Stacey, or Ann and Anne, from Daniel and Danielle."""
+    sounds = {_SILENT.sub("", name.replace("y", "i").replace("c", "k")) for name in names}
+    return len(sounds) == 1 and set(map(name_group, names)) != {"feminine", "masculine"}
 
 
 def _own_tokens(tokens: Tokens, role: Mention) -> list[Token]:

@@ -91,14 +91,17 @@ class Place:
 
     def is_passing(self, mention: Mention) -> bool:
         """Tell whether a role picks out nobody: "with friends", "everyone", "needs a tutor"."""
-        opening, head = self.tokens[mention.first], self.tokens[mention.end - 1]
+        tokens, first = self.tokens, mention.first
+        opening, head, before = tokens[first], tokens[mention.end - 1], tokens[first - 1]
         if mention.kind != "role" or mention.owner or opening.is_a("kin"):
             return False
         if opening.word in ("a", "an", "someone", "somebody"):
-            told = self.tokens.all[self.clause.words.start : mention.first][-_REACH:]
-            return any(token.does("seeking") for token in told) or head.is_possessive
+            told = tokens.all[self.clause.words.start : first][-_REACH:]
+            is_unreal = before.is_a("unreal") or tokens[first - 3].word + before.word == "toofor"
+            return is_unreal or head.is_possessive or any(token.does("seeking") for token in told)
         is_bare = opening.is_open_class and mention.who is not self.subject
-        return is_bare or opening.is_a("generic") or head.is_a("generic")
+        is_place = head.is_possessive and tokens[mention.end].is_a("of-a-trade")
+        return is_bare or is_place or opening.is_a("generic") or head.is_a("generic")
 
     def _verbs_before(self, end: int) -> tuple[int, int]:
         """Return the first and last of the nearest run such as "had never wanted to try", or -1."""

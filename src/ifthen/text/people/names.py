@@ -64,8 +64,8 @@ def _may_start(tokens: Tokens, index: int) -> bool:
         return True
     if token.word in ("will", "may", "can"):
         return _modal_is_name(tokens, index)
-    is_word = token.known and not (is_given_name(token.word) or token.is_a("title"))
-    may_be = token.is_open_class and (token.text[0].isupper() or not is_word)
+    may_be = token.text[0].isupper() or not token.known or token.is_a("title")
+    may_be = token.is_open_class and (may_be or is_given_name(token.word))
     return may_be and not re.search(r"[\d@/ ]", token.word)
 
 
@@ -158,7 +158,8 @@ def _phrase_weight(parts: list[Token]) -> float:
         return _UNLESS_OPPOSED if last.known else _USUALLY
     if last.is_a("ends-thing-or-name") or all(map(_is_ordinary, parts)):
         return _NEVER if last.is_a("time") else _IF_NEEDED
-    return _IF_LIKELY if is_thing_name(head.word) else _UNLESS_OPPOSED
+    is_plain = head.known and not head.is_a("surname-first")  # Golden Corral, but Little Timmy
+    return _IF_LIKELY if is_plain or is_thing_name(head.word) else _UNLESS_OPPOSED
 
 
 def _word_weight(tokens: Tokens, index: int) -> float:
@@ -193,7 +194,8 @@ def _capital_weight(token: Token, word: str, *, opens: bool) -> float:
     if is_given_name(word):
         return _KNOWN
     is_people = is_role(word) or any(in_dictionary(w, "nationality") for w in (word, word[:-1]))
-    if is_people or is_a(word, "time", "abbreviation") or (opens and token.form in ("ing", "past")):
+    is_time = is_a(word, "time", "abbreviation") or word.endswith("days")
+    if is_people or is_time or (opens and token.form in ("ing", "past")):
         return _NEVER
     if is_thing_name(word) or _is_coined(token.text, opens=opens):
         return _IF_NEEDED
@@ -205,7 +207,8 @@ def _capital_weight(token: Token, word: str, *, opens: bool) -> float:
 def _is_coined(text: str, *, opens: bool) -> bool:
     """Tell "NASA", "DoorDash" and "Doomscrolling" from "AJ", "DeShawn" and "Xiaoming"."""
     word, inner = text.lower(), re.match(r"(.{4,}?)[A-Z]", text)
-    if (text.isupper() and text[1:] != "J") or (inner and look_up(inner[1].lower()).known):
+    is_acronym = text.removesuffix("s").isupper() and text[1:] != "J"
+    if is_acronym or (inner and look_up(inner[1].lower()).known):
         return True
     if opens and word.endswith(("ing", "ed")):
         return any(look_up(word[start:]).verb for start in range(len(word) - 5))

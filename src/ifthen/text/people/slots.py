@@ -96,8 +96,11 @@ def _has_determiner(tokens: Tokens, first: int) -> bool:
     """Tell whether this is "a Toyota" or "my new Kindle": names take no determiner."""
     for index in range(first - 1, first - 4, -1):
         token = tokens[index]
-        if token.word == "her":
-            return not (is_given_name(tokens[first].word) and tokens.is_capital(first))
+        if token.word == "her":  # told her Sam left, but lost her Mario game
+            after = tokens[first + 1]
+            modifies = after.noun and not (tokens[first].clitic or after.is_finite_verb)
+            is_name = is_given_name(tokens[first].word) and tokens.is_capital(first)
+            return bool(modifies and not after.is_a("time")) or not is_name
         if token.is_possessive or token.word in ("a", "an", "the", "some", "another", "every"):
             is_relative = index < first - 1 and tokens[first - 1].noun  # the present Ana bought
             return not (is_relative and tokens.has_verb_at(first + 1))

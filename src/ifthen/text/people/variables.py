@@ -58,5 +58,4 @@ def _acts(tokens: Tokens, index: int) -> bool:
     opens = not before.is_word or before.is_a("subordinator", "connective")
     has_verb = after.is_finite_verb or after.verb or after.word in ("thanks", "likes")
     has_partner = after.word == "and" and tokens[index + 2].word in ("y", "z")
-    is_why = token.text == "y"
-    return opens and not is_why and bool(has_verb or has_partner or token.clitic)
+    return opens and token.text != "y" and bool(has_verb or has_partner or token.clitic)  # y: why

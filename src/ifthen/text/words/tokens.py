@@ -177,7 +177,10 @@ def _standard(word: str, after: Entry) -> str:
 
 def _lacks_apostrophe(word: str, text: str, start: int) -> bool:
     """Tell "sarahs phone" and "my sisters dog" from "my sisters cook" and "lent my sons money"."""
-    owns = is_a(word[:-1], "kin") or (not look_up(word).known and is_given_name(word[:-1]))
+    may_be_name = not (entry := look_up(word)).known or (
+        text[start].isupper() and entry.form == "s"
+    )
+    owns = is_a(word[:-1], "kin") or (may_be_name and not entry.noun and is_given_name(word[:-1]))
     if not (owns or is_a(word[:-1], "masculine", "feminine", "owner")) or is_given_name(word):
         return False
     after = _word_after(text, start + len(word))
