@@ -1,6 +1,7 @@
 """Training deletes nothing but the model that it replaces."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 
@@ -60,7 +61,7 @@ def test_during_a_run_files_may_arrive_and_a_second_writer_may_not(train, model,
             with pytest.raises(StorageError, match="Another run is writing"):
                 second()
 
-    train("9enc9dec", epochs=1, report=meanwhile)
+    train("9enc9dec", epochs=1, progress=lambda stage: nullcontext(meanwhile))
     assert (model / "notes.txt").read_text() == "mine"
     assert ifthen.load(model).model.manifest.kind == "gru"
 
