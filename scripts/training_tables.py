@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
-from verdict_texts import json_lines, verdict_rows
+from verdict_texts import OWN, json_lines, verdict_rows
 
 from ifthen import Question
 from ifthen.datasets.questions import read_questions
@@ -50,18 +50,23 @@ def social_iqa(data: Path) -> list[list[Row]]:
 
 
 def e_care(data: Path) -> list[list[Row]]:
-    """Half of the right answers are also wrong ones, on the other side in time."""
     questions = [
         Question(
             row["premise"], row["ask-for"], [row["hypothesis1"], row["hypothesis2"]], row["label"]
         )
         for row in json_lines(data / "e-care/train.jsonl.gz")
     ]
-    tables = [[row for q in part for row in _verdicts(q)] for part in _parts(questions, 2_000, 3)]
-    for rows in tables:
-        right = [row for row in rows if row["label"] and row["relation"] in _OTHER_SIDE]
-        rows += [row | {"relation": _OTHER_SIDE[row["relation"]], "label": 0} for row in right[::2]]
-    return tables
+    return [_causal_verdicts(part) for part in _parts(questions, 2_000, 3)]
+
+
+def causes(_: Path) -> list[list[Row]]:
+    with (OWN / "causes.tsv").open(encoding="utf-8") as file:
+        questions = [
+            Question(row["event"], asked, [row[asked], row[f"not_{asked}"]], 0)
+            for row in csv.DictReader(file, delimiter="\t")
+            for asked in ("cause", "effect")
+        ]
+    return [_causal_verdicts(questions)]
 
 
 def atomic(data: Path) -> list[list[Row]]:
@@ -91,6 +96,15 @@ def _by_event(paths: Iterable[Path], count: int) -> list[list[Row]]:
     ]
 
 
+def _causal_verdicts(questions: Iterable[Question]) -> list[Row]:
+    """A third of the right answers are also wrong ones, on the other side in time."""
+    rows = [row for question in questions for row in _verdicts(question)]
+    right = [row for row in rows if row["label"] and row["relation"] in _OTHER_SIDE]
+    return rows + [
+        row | {"relation": _OTHER_SIDE[row["relation"]], "label": 0} for row in right[::3]
+    ]
+
+
 def _verdicts(question: Question) -> Iterator[Row]:
     choices = choice_triples(question)
     if all(len(triples) == 1 for triples in choices):
@@ -112,6 +126,7 @@ def _lemmas(text: str) -> frozenset[str]:
 TABLES = {
     "socialiqa": social_iqa,
     "ecare": e_care,
+    "causes": causes,
     "atomic": atomic,
     "anion": anion,
     "atomic2020": atomic2020,

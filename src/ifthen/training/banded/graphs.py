@@ -52,7 +52,7 @@ def _encoder(g: GraphBuilder, config: BandedConfig) -> dict[str, str]:
         x = encoder_layer(g, index, x, config.encoder_heads, BERT_EPSILON)
     mean = g.op("ReduceMean", x, g.constant([1]), keepdims=0)
     outputs = {"mean": mean, "gist": g.linear("decoder.gist", mean)}
-    return outputs | decoder_memory(g, x, config)
+    return outputs | decoder_memory(g, x, config, in_integers=False)
 
 
 def _decoder(g: GraphBuilder, config: BandedConfig) -> dict[str, str]:
@@ -64,7 +64,7 @@ def _decoder(g: GraphBuilder, config: BandedConfig) -> dict[str, str]:
     x = g.op("Add", x, g.embed("decoder.relations", relations))
     x = g.op("Add", x, g.embed("decoder.positions", g.input("position", "I64", [1])))
     x = g.op("Add", x, g.input("gist", "F32", ["rows", config.width]))
-    x, cache = decoder_layers(g, x, parents, Slots.of(g), config, g.linear)
+    x, cache = decoder_layers(g, x, parents, Slots.of(g), config, in_integers=False)
     state = g.linear("decoder.output", g.norm("decoder.norm", x))
     matrix, bias = _band_weights(g, config.bands[0])
     if config.cutoffs:

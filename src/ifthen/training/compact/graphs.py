@@ -11,7 +11,7 @@ from ifthen.models.compact.config import (
     CompactConfig,
 )
 from ifthen.models.compact.network import GIST_SCALE, POINTER_WIDTH, PRODUCT_SCALE
-from ifthen.models.compact.weights import ZERO_POINT, Weights, with_signed
+from ifthen.models.compact.weights import Weights, with_signed
 from ifthen.training.compact.onnx_builder import GraphBuilder, external
 from ifthen.training.compact.onnx_layers import Slots, decoder_layers, decoder_memory, encoder_layer
 
@@ -51,7 +51,7 @@ def _encoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
     means = g.op("MatMul", g.input("pooling", "F32", ["events", 3, "length"]), x)
     text, person_x, tail = g.split(g.reshape(means, 0, -1), 3)
     keys = g.op("Mul", g.linear("decoder.pointer_key", x), _number(g, POINTER_WIDTH**-0.5))
-    gist = g.linear("decoder.gist", g.op("Concat", text, person_x, axis=1))
+    gist = g.integer_linear("decoder.gist", g.op("Concat", text, person_x, axis=1))
     both = g.op("Mul", g.op("Add", text, person_x), _number(g, GIST_SCALE))
     own = g.reshape(g.integer_linear("decoder.relation_gists", both), 0, -1, config.width)
     return {
@@ -60,7 +60,7 @@ def _encoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
         "gist": g.op("Add", own, g.reshape(gist, 0, 1, -1)),
         "pointer_keys": g.op("Transpose", keys, perm=[0, 2, 1]),
         "pointer_words": g.op("Gather", g.weight("decoder.word_of_piece"), pieces),
-        **decoder_memory(g, x, config),
+        **decoder_memory(g, x, config, in_integers=True),
     }
 
 
@@ -79,36 +79,37 @@ def _decoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
     ):
         x = g.op("Add", x, g.op("Gather", table, index))
     slots = Slots.of(g)
-    x, cache = decoder_layers(g, x, parents, slots, config, g.integer_linear)
+    x, cache = decoder_layers(g, x, parents, slots, config, in_integers=True)
     state, limit = g.norm("decoder.norm", x), _number(g, QUERY_LIMIT)
-    query = g.op("Mul", g.op("Tanh", g.op("Div", g.linear("decoder.output", state), limit)), limit)
+    rounded = g.rounded(state)
+    query = g.op("Tanh", g.op("Div", g.rounded_linear("decoder.output", rounded), limit))
+    query = g.op("Mul", query, limit)
+    logits = g.rounded_linear("decoder.words", g.rounded(query), bias="decoder.word_bias")
+    logits = g.shaped(logits, "rows", config.words)
 
-    step, zero = _number(g, QUERY_LIMIT / (ZERO_POINT - 1)), g.constant(ZERO_POINT, "u1")
-    integers = g.op("QuantizeLinear", query, step, zero)
-    table, scales, centre = g.integers("decoder.words")
-    matrix, bias = g.op("Transpose", table), g.weight("decoder.word_bias")
-    logits = g.op("MatMulIntegerToFloat", integers, matrix, step, scales, zero, centre, bias)
-
-    pointers = g.op("Gather", g.linear("decoder.pointer_query", state), slots.row_of_slot)
+    pointers = g.rounded_linear("decoder.pointer_query", rounded)
+    pointers = g.op("Gather", pointers, slots.row_of_slot)
     keys = g.input("pointer_keys", "F32", ["events", POINTER_WIDTH, "length"])
     bonuses = g.op("Flatten", g.op("MatMul", pointers, keys), axis=2)
     pointed = g.op("Gather", g.input("pointer_words", "I64", ["events", "length"]), events)
     bonuses = g.op("Gather", bonuses, slots.slot_of_row)
     logits = g.op("ScatterElements", logits, pointed, bonuses, axis=1, reduction="add")
-    return {"log_probs": g.op("LogSoftmax", logits), "state": state, "query": query, **cache}
+    log_probs = g.op("LogSoftmax", g.shaped(logits, "rows", config.words))
+    return {"log_probs": log_probs, "state": state, "query": query, **cache}
 
 
 def _ending(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
     """Some words, each after one of a step's rows, to the log-odds of `Decoder.ending`."""
     rows, words = (g.input(name, "I64", ["moves"]) for name in ("rows", "words"))
-    state, query = (
-        g.op("Gather", g.input(name, "F32", ["rows", config.width]), rows)
-        for name in ("state", "query")
-    )
+    state, query = (g.input(name, "F32", ["rows", config.width]) for name in ("state", "query"))
     vectors = g.embed("decoder.words", words)
-    scaled = g.op("Mul", vectors, _number(g, config.word_scale))
-    product = g.op("Mul", g.op("Mul", query, vectors), _number(g, PRODUCT_SCALE))
-    hidden = g.integer_linear("decoder.ending_up", g.op("Concat", state, scaled, product, axis=1))
+    query = g.op("Gather", g.op("Mul", query, _number(g, PRODUCT_SCALE)), rows)
+    features = (
+        g.op("Gather", g.rounded(state), rows),
+        g.rounded(g.op("Mul", vectors, _number(g, config.word_scale))),
+        g.rounded(g.op("Mul", query, vectors)),
+    )
+    hidden = g.rounded_linear("decoder.ending_up", g.op("Concat", *features, axis=1))
     odds = g.linear("decoder.ending_down", g.op("Relu", hidden))
     return {"odds": g.op("Add", odds, g.op("Gather", g.weight("decoder.ending_bias"), words))}
 

@@ -8,6 +8,7 @@ from random import Random
 from ifthen.knowledge import GROUPS, NONE
 from ifthen.text.words.verbs import base_form, past_tense, third_person
 from ifthen.training.compact.lessons import Answer, Lesson
+from ifthen.training.compact.rivals import topic
 
 _OTHER_TIME = {"xNeed": "xWant", "isAfter": "isBefore", "xReason": "Causes"}
 _OTHER_PERSON = {"xEffect": "oEffect", "xReact": "oReact", "xWant": "oWant"}
@@ -52,13 +53,15 @@ class Spoiler:
         if not (said := _said(lesson)):
             return []
         rivals = _said(rival)
+        # What was said of another view, context or negation of the same text teaches the most.
+        is_twin = rival.reading != lesson.reading and topic(rival.reading) == topic(lesson.reading)
 
         def of_another_text(relation: str, _: str) -> Answer:
             return relation, rng.choice(self._tails[relation] or [NONE])
 
         ways: dict[Callable[[str, str], Answer | None], float] = {
             of_another_text: 5,
-            lambda *_: rng.choice(rivals) if rivals else None: 2,
+            lambda *_: rng.choice(rivals) if rivals else None: 12 if is_twin else 3,
             lambda relation, tail: _exchanged(_OTHER_TIME, relation, tail): 7,
             lambda relation, tail: _exchanged(_OTHER_PERSON, relation, tail): 5,
             lambda relation, tail: _exchanged(_CONTRARY, relation, tail): 1,

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
+from ifthen.models.compact.config import QUERY_LIMIT
 from ifthen.models.compact.weights import ZERO_POINT
 
 _TYPES = {
@@ -15,7 +16,8 @@ _TYPES = {
     "I8": TensorProto.INT8,
     "I64": TensorProto.INT64,
 }
-_RUNTIME_OPS = ("BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization")
+_RUNTIME_OPS = ("BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention")
+_STEP = QUERY_LIMIT / (ZERO_POINT - 1)
 
 Attribute = int | float | str | Sequence[int] | TensorProto
 
@@ -36,11 +38,17 @@ class GraphBuilder:
         self._weights = weights
         self._nodes: list[NodeProto] = []
         self._inputs: list[ValueInfoProto] = []
+        self._shapes: list[ValueInfoProto] = []
         self._initializers: dict[str, TensorProto] = {}
 
     def input(self, name: str, kind: str, shape: Sequence[str | int]) -> str:
         self._inputs.append(helper.make_tensor_value_info(name, _TYPES[kind], shape))
         return name
+
+    def shaped(self, x: str, *shape: str | int) -> str:
+        """State a shape that the runtime cannot infer, so that it can work in place."""
+        self._shapes.append(helper.make_tensor_value_info(x, TensorProto.FLOAT, shape))
+        return x
 
     def op(self, kind: str, *inputs: str, **attributes: Attribute) -> str:
         return self._add(kind, inputs, 1, attributes)[0]
@@ -106,6 +114,22 @@ class GraphBuilder:
     def integer_linear(self, name: str, x: str) -> str:
         return self.op("Add", self.integer_product(name, x), self.weight(f"{name}.bias"))
 
+    def rounded(self, x: str) -> str:
+        """Round numbers that stay within `QUERY_LIMIT`, such as a norm's, by one fixed scale."""
+        step, zero = self.constant(_STEP, "float32"), self.constant(ZERO_POINT, "u1")
+        return self.op("QuantizeLinear", x, step, zero)
+
+    def rounded_linear(self, name: str, rounded: str, *, bias: str = "") -> str:
+        """Apply a layer to what `rounded` gave. With a `bias` by name, it is a table of vectors."""
+        step, zero = self.constant(_STEP, "float32"), self.constant(ZERO_POINT, "u1")
+        matrix, scales, centre = self.integers(name)
+        matrix = self.op("Transpose", matrix) if bias else matrix
+        added = self.weight(bias or f"{name}.bias")
+        return self.op("MatMulIntegerToFloat", rounded, matrix, step, scales, zero, centre, added)
+
+    def bounded_linear(self, name: str, x: str) -> str:
+        return self.rounded_linear(name, self.rounded(x))
+
     def integers(self, name: str) -> tuple[str, str, str]:
         """Return a layer's matrix, its scales and its zero point, signed if it can be."""
         scales = self.weight(f"{name}.weight.scale")
@@ -120,6 +144,7 @@ class GraphBuilder:
         results = [ValueInfoProto(name=name) for name in outputs]
         initializers = list(self._initializers.values())
         graph = helper.make_graph(self._nodes, path.stem, self._inputs, results, initializers)
+        graph.value_info.extend(self._shapes)
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, ir_version=9, opset_imports=opsets)
         path.write_bytes(model.SerializeToString())

@@ -1,6 +1,5 @@
 """The layers of `models/layers.py` as ONNX operators."""
 
-from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from ifthen.training.compact.onnx_builder import GraphBuilder
@@ -39,9 +38,8 @@ def encoder_layer(
     layer = f"encoder.layers.{index}"
 
     def add_and_norm(norm: str, x: str, linear: str, hidden: str) -> str:
-        weights = map(g.weight, (f"{norm}.weight", f"{norm}.bias", f"{linear}.bias"))
-        product = g.integer_product(linear, hidden)
-        return g.op("SkipLayerNormalization", product, x, *weights, epsilon=epsilon)
+        # The runtime's fused SkipLayerNormalization takes five times as long.
+        return g.norm(norm, g.op("Add", g.integer_linear(linear, hidden), x), epsilon)
 
     projected = g.split(g.integer_product(f"{layer}.attention.query_key_value", x), 3)
     bias = g.weight(f"{layer}.attention.query_key_value.bias")
@@ -51,11 +49,14 @@ def encoder_layer(
     return add_and_norm(f"{layer}.output_norm", x, f"{layer}.down", hidden)
 
 
-def decoder_memory(g: GraphBuilder, x: str, config: DecoderShape) -> dict[str, str]:
+def decoder_memory(
+    g: GraphBuilder, x: str, config: DecoderShape, *, in_integers: bool
+) -> dict[str, str]:
     """Turn the encoder's states into each decoder layer's keys and values."""
+    linear = g.integer_linear if in_integers else g.linear
     outputs = {}
     for index in range(config.layers):
-        projected = g.split(g.linear(f"decoder.layers.{index}.cross.key_value", x), 2)
+        projected = g.split(linear(f"decoder.layers.{index}.cross.key_value", x), 2)
         keys, values = (g.reshape(part, 0, 0, config.heads, -1) for part in projected)
         keys = g.op("Mul", keys, g.constant(config.head_size**-0.5, "float32"))
         outputs[f"event_keys.{index}"] = g.op("Transpose", keys, perm=[0, 2, 3, 1])
@@ -69,32 +70,31 @@ def decoder_layers(
     parents: str,
     slots: Slots,
     config: DecoderShape,
-    wide: Callable[[str, str], str],
+    *,
+    in_integers: bool,
 ) -> tuple[str, dict[str, str]]:
-    """Take each row one word further, and return its state and the cache.
-
-    `wide` applies the larger matrices. For the square ones, integers would not pay.
-    """
+    """Take each row one word further, and return its state and the cache."""
+    linear, after_norm = (g.integer_linear, g.bounded_linear) if in_integers else (g.linear,) * 2
     padding = g.input("padding", "F32", ["events", 1, 1, "length"])
 
     cache: dict[str, str] = {}
     for index in range(config.layers):
         layer = f"decoder.layers.{index}"
         normed = g.norm(f"{layer}.attention_norm", x)
-        projected = wide(f"{layer}.attention.query_key_value", normed)
+        projected = after_norm(f"{layer}.attention.query_key_value", normed)
         mixed, layer_cache = _attend_to_past(g, projected, parents, index, config)
         cache |= layer_cache
-        x = g.op("Add", x, g.linear(f"{layer}.attention.output", mixed))
+        x = g.op("Add", x, linear(f"{layer}.attention.output", mixed))
 
-        queries = g.linear(f"{layer}.cross.query", g.norm(f"{layer}.cross_norm", x))
+        queries = after_norm(f"{layer}.cross.query", g.norm(f"{layer}.cross_norm", x))
         mixed = _attend_to_event(
             g, g.op("Gather", queries, slots.row_of_slot), padding, index, config
         )
         mixed = g.op("Gather", mixed, slots.slot_of_row)
-        x = g.op("Add", x, g.linear(f"{layer}.cross.output", mixed))
+        x = g.op("Add", x, linear(f"{layer}.cross.output", mixed))
 
-        hidden = g.op("Relu", wide(f"{layer}.up", g.norm(f"{layer}.up_norm", x)))
-        x = g.op("Add", x, wide(f"{layer}.down", hidden))
+        hidden = g.op("Relu", after_norm(f"{layer}.up", g.norm(f"{layer}.up_norm", x)))
+        x = g.op("Add", x, linear(f"{layer}.down", hidden))
     return x, cache
 
 

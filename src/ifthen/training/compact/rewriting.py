@@ -52,7 +52,9 @@ def retell(event: str, rng: Random) -> str:
         return event
     adverb, base, rest = clause["adverb"], verbs.base_form(clause["verb"]), clause["rest"]
     draw = rng.random()
-    if draw < 0.85 or base in ("be", "do"):
+    if draw < 0.05:
+        phrase = adverb + base  # as graphs that were mined from text have it
+    elif draw < 0.85 or base in ("be", "do"):
         rest = _SECOND_VERB.sub(lambda verb: verbs.past_tense(verbs.base_form(verb[0])), rest)
         phrase = adverb + verbs.past_tense(base)
     elif draw < 0.95:

@@ -11,8 +11,13 @@ from random import Random
 from ifthen.graph.words import content_words
 from ifthen.text.words.verbs import base_form
 
-_SAME_WORDS_SHARE = 0.7
+_SAME_WORDS_SHARE = 0.85
 _NEGATIONS = frozenset({"never", "longer", "can", "cannot"})
+
+
+def topic(event: str) -> frozenset[str]:
+    """Return what twins share: a text's content words, without its context or a negation."""
+    return frozenset(map(base_form, content_words(event.rpartition("\n")[2]))) - _NEGATIONS
 
 
 def pair_rivals(events: Sequence[str], rng: Random) -> list[int]:
@@ -20,7 +25,7 @@ def pair_rivals(events: Sequence[str], rng: Random) -> list[int]:
 
     Rivals have the same content words, or the same but one. The rest are paired by chance.
     """
-    words = [frozenset(map(base_form, content_words(event))) - _NEGATIONS for event in events]
+    words = list(map(topic, events))
     single = rng.sample(range(len(events)), len(events))
     pairs: list[tuple[int, int]] = []
 
