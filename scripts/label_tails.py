@@ -1,6 +1,6 @@
 """Have a model's own tails marked right or wrong, to train on.
 
-    python scripts/label_tails.py sheets PUBLIC_DATA MODEL FOLDER [--texts N]
+    python scripts/label_tails.py sheets PUBLIC_DATA MODEL FOLDER --draw POOL=COUNT...
     python scripts/label_tails.py collect FOLDER data/verdicts/NAME.tsv
 
 `sheets` draws texts that have no verdicts yet. For each sheet FOLDER/001.txt a judge writes
@@ -33,13 +33,13 @@ QUESTIONS = dict(
 _MARK = re.compile(r"(\d+)([a-ex-]*)(?:\+(\S+))?")
 
 
-def write_sheets(data, model, folder, count):
+def write_sheets(data, model, folder, draws):
     judged, reasoner = judged_digests(), ifthen.load(model)
     rng = Random(len(judged))
-    texts = []
-    for share, pool in candidate_texts(data):
-        fresh = [text for text in pool if text.digest not in judged]
-        texts += rng.sample(fresh, min(len(fresh), round(share * count)))
+    texts, pools = [], candidate_texts(data)
+    for name, count in (draw.split("=") for draw in draws):
+        fresh = [text for text in pools[name] if text.digest not in judged]
+        texts += rng.sample(fresh, min(len(fresh), int(count)))
     rng.shuffle(texts)
     folder.mkdir(parents=True)
     for sheet, start in enumerate(range(0, len(texts), TEXTS_PER_SHEET), 1):
@@ -108,10 +108,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("step", choices=["sheets", "collect"])
     parser.add_argument("paths", nargs="+", type=Path)
-    parser.add_argument("--texts", type=int, default=3_000)
+    parser.add_argument("--draw", nargs="+", default=["own=3000"])
     arguments = parser.parse_args()
     if arguments.step == "sheets":
-        write_sheets(*arguments.paths, arguments.texts)
+        write_sheets(*arguments.paths, arguments.draw)
     else:
         collect(*arguments.paths)
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 OWN = Path(__file__).parents[1] / "data"
 
-_EVENT_RELATIONS = ("isAfter", "isBefore", "HinderedBy", "xReason", "Causes", "HasSubEvent")
+_THINGS = ("ObjectUse", "AtLocation", "MadeUpOf", "HasProperty", "CapableOf")
+_EVENTS = ("isAfter", "isBefore", "HinderedBy", "xReason", "Causes", "HasSubEvent")
 _SPOKEN = re.compile(r"\b(?:i|my|me|we|our|you|your|please|let's)\b|[?!]$", re.IGNORECASE)
 
 
@@ -29,7 +30,7 @@ class Text(NamedTuple):
 
 
 def candidate_texts(data):
-    """Return the pools, each after the share of a round that is drawn from it."""
+    """Return the pools by name."""
     sentences = [line for line in _lines(data / "tatoeba/english.txt.gz") if '"' not in line]
     sentences = [line for line in sentences if len(line.split()) >= 4]
     posts = [line.split("\t")[0] for line in _lines(data / "goemotions/train.tsv.gz")[1:]]
@@ -39,21 +40,17 @@ def candidate_texts(data):
     heads = defaultdict(set)
     for line in _lines(data / "atomic2020/train-sample.tsv.gz"):
         heads[line.split("\t")[0]].add(line.split("\t")[1])
-    things = ("ObjectUse", "AtLocation", "MadeUpOf", "HasProperty", "CapableOf")
-    return [
-        (0.55, [Text(**row) for row in json_lines(OWN / "unanswered.jsonl")]),
-        (0.08, [Text(line, "speaker") for line in sentences if _SPOKEN.search(line)]),
-        (0.05, [Text(line) for line in sentences if not _SPOKEN.search(line)]),
-        (0.04, [Text(post, "speaker") for post in posts if "[" not in post]),
-        (0.03, [Text(story["situation"]) for story in stories]),
-        (0.02, [Text(story["immoral_action"], context=story["situation"]) for story in stories]),
-        (0.14, [Text(event) for event in events]),
-        (
-            0.05,
-            [Text(e, relations=_EVENT_RELATIONS + ("isFilledBy",) * ("_" in e)) for e in events],
-        ),
-        (0.04, [Text(head, relations=things) for head in heads if "ObjectUse" in heads[head]]),
-    ]
+    return {
+        "own": [Text(**row) for row in json_lines(OWN / "unanswered.jsonl")],
+        "spoken": [Text(line, "speaker") for line in sentences if _SPOKEN.search(line)],
+        "told": [Text(line) for line in sentences if not _SPOKEN.search(line)],
+        "posts": [Text(post, "speaker") for post in posts if "[" not in post],
+        "situations": [Text(story["situation"]) for story in stories],
+        "actions": [Text(s["immoral_action"], context=s["situation"]) for s in stories],
+        "atomic": [Text(event) for event in events],
+        "events": [Text(e, relations=_EVENTS + ("isFilledBy",) * ("_" in e)) for e in events],
+        "things": [Text(h, relations=_THINGS) for h in heads if heads[h] & set(_THINGS)],
+    }
 
 
 def judged_digests():
@@ -62,7 +59,7 @@ def judged_digests():
 
 def verdict_rows(data):
     """Yield the rows of each file in data/verdicts, with their texts put back."""
-    texts = {text.digest: text for _, pool in candidate_texts(data) for text in pool}
+    texts = {text.digest: text for pool in candidate_texts(data).values() for text in pool}
     for path in sorted(OWN.glob("verdicts/*.tsv")):
         yield [
             {"event": text, "about": about, "context": context}

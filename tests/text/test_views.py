@@ -1,9 +1,10 @@
 """`about`, `context`, and the reading that they give."""
 
 import re
+from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ifthen.errors import InputError
@@ -184,3 +185,12 @@ def test_everyone_found_can_be_asked_about(text, context):
         binding = bind(text, about=about, context=context)
         assert "PersonX" in binding.people
         assert set(re.findall("Person[XYZ]", binding.reading)) <= binding.cast.keys()
+
+
+@settings(max_examples=150)
+@given(SENTENCES, st.integers(0, 8), st.integers(1, 3))
+@example("They all got an A.", 0, 2)
+def test_any_words_of_a_text_are_followed_or_refused(text, start, count):
+    with suppress(InputError):
+        about = " ".join(text.split()[start : start + count]) or "speaker"
+        assert "PersonX" in bind(text, about=about).people

@@ -90,7 +90,7 @@ def _is_plain_word(tokens: Tokens, index: int) -> bool:
 
 def _mention(tokens: Tokens, span: range) -> Mention:
     head, last, pronoun = tokens[span.start], tokens[span.stop - 1], pronoun_at(tokens, span.start)
-    if pronoun and len(span) == 1:
+    if pronoun and pronoun.end >= span.stop:
         return pronoun
     has_article = tokens[span.start - 1].is_a("article")
     is_described = last.text.islower() and (len(span) > 1 or is_role(last.word) or head.function)
