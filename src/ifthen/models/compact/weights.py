@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save
+from safetensors import safe_open
+from safetensors.numpy import save
 
 ZERO_POINT = 128
 
@@ -48,9 +49,11 @@ def read_weights(folder: Path, listed: Mapping[str, str]) -> Weights:
     """Read the files of weights among those that a manifest lists."""
     weights: Weights = {}
     for file in filter(lambda name: Path(name).match(_FILES), listed):
-        for name, array in load_file(folder / file).items():
-            packed = name.endswith(".packed")
-            weights[name.removesuffix(".packed")] = _unpack(array) if packed else array
+        # One tensor at a time: touching fresh memory is most of the time that loading takes.
+        with safe_open(folder / file, "numpy") as stored:
+            for name in stored.keys():  # noqa: SIM118  # it is no dictionary
+                array, packed = stored.get_tensor(name), name.endswith(".packed")
+                weights[name.removesuffix(".packed")] = _unpack(array) if packed else array
     return weights
 
 
