@@ -1,7 +1,7 @@
 """Have a model's own tails marked right or wrong, to train on.
 
     python scripts/label_tails.py sheets PUBLIC_DATA MODEL FOLDER --draw POOL=COUNT...
-    python scripts/label_tails.py collect FOLDER data/verdicts/NAME.tsv
+    python scripts/label_tails.py collect FOLDER data/verdicts/ROUND.tsv
 
 `sheets` draws texts that have no verdicts yet. For each sheet FOLDER/001.txt a judge writes
 FOLDER/001.marks, with a line such as `t17 1x 2ab 3-+gets_wet` for each text: a question's number,
