@@ -51,6 +51,11 @@ def children_seconds():
     return usage.ru_utime + usage.ru_stime
 
 
+def peak_gigabytes():
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
 def side_by_side(gold, models):
     """Print each model's scores, and return how far the first is ahead of the others on hit@10."""
     first, *others = (evaluate(gold, predict(ifthen.load(model), gold)) for model in models)
@@ -81,6 +86,7 @@ def main():
         write_table(work / "few.tsv", ("event", "relation", "tail", "count"), map(astuple, few))
         wall, cpu = train(["--from", "ifthen-compact"], work / "few.tsv", work / "adapted")
         print(f"Adapting to {len(few):,} triples took {wall:.0f} s, and {cpu:.0f} CPU seconds.")
+        print(f"Its peak memory was {peak_gigabytes():.1f} GB.")
         for arch in BASELINES:
             train(["--arch", arch], work / "few.tsv", work / arch)
         leads = side_by_side(select_gold(test), [work / name for name in ("adapted", *BASELINES)])

@@ -40,13 +40,13 @@ def as_sentence(event, rng):
     return event
 
 
-def measure(reasoner, gold, texts):
+def measure(reasoner, gold, texts, **options):
     events_needing, tails = defaultdict(list), {}
     for event in texts:
         asked = tuple(name for name in gold.relations if (event, name) in gold.references)
         events_needing[asked].append(event)
     for asked, events in events_needing.items():
-        inferences = reasoner.infer_many(map(texts.get, events), relations=asked, k=10)
+        inferences = reasoner.infer_many(map(texts.get, events), relations=asked, k=10, **options)
         for event, inference in zip(events, inferences, strict=True):
             for relation, answer in inference.relations.items():
                 tails[Pair(event, relation)] = [tail.template for tail in answer.tails]
