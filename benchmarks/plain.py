@@ -52,6 +52,8 @@ class PlainDecoder:
 
 
 class PlainModel(CompactModel):
+    """Searches as the compact model does, with a `PlainDecoder`."""
+
     def __init__(self, stored):
         super().__init__(*stored)
         self.network = load_parts(stored).network
