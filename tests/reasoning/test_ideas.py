@@ -20,6 +20,11 @@ def test_echoes_fragments_and_ways_to_say_nothing_are_left_out(tail):
     assert chosen("xEffect", tail, "pays a fine") == ["pays a fine"]
 
 
+def test_being_unable_to_is_no_hindrance():
+    tails = ["PersonX can't get a parking ticket", "PersonX has no car"]
+    assert chosen("HinderedBy", *tails) == tails[1:]
+
+
 def test_paraphrases_count_once_but_the_passive_is_another_idea():
     tails = ["is thanked", "gets thanked", "thanks PersonY", "thanked"]
     assert chosen("xEffect", *tails) == ["is thanked", "thanks PersonY"]

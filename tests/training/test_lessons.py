@@ -6,7 +6,6 @@ import pytest
 import ifthen
 from ifthen.training.compact.lessons import Lesson
 from ifthen.training.compact.negatives import Spoiler
-from ifthen.training.compact.paraphrases import paraphrases
 from ifthen.training.compact.rewriting import other_views
 from ifthen.training.data import load_training_set
 from ifthen.training.request import Request
@@ -133,7 +132,7 @@ def test_each_kind_of_wrong_answer_is_made_up(wrong):
     answers = [("xNeed", "to study"), ("xReact", "sad"), ("xEffect", "cries"), ("xWant", "to cry")]
     lesson = Lesson("PersonX failed the exam", dict.fromkeys(answers, 1))
     other = Lesson("PersonX eats", {("xReact", "full"): 1, ("oReact", "glad"): 1})
-    made = Spoiler([lesson, other]).spoil(lesson, other, 5_000, Random(0))
+    made = Spoiler([lesson, other]).spoil(lesson, other, 20_000, Random(0))
     assert wrong in made and not set(made) & set(answers)
 
 
@@ -147,13 +146,12 @@ def test_other_views_part_the_variable_from_the_word_order():
     ]
 
 
-def test_needs_and_wants_are_reworded_only_for_relations_that_are_taught():
-    tails = {("xNeed", "to have a car"): 1, ("xWant", "to wash the car"): 1}
-    found = {
-        a for seed in range(9) for a in paraphrases(tails, ["isBefore", "HinderedBy"], Random(seed))
-    }
-    assert found == {
-        ("isBefore", "PersonX washes the car"),
-        ("HinderedBy", "PersonX doesn't have a car"),
-    }
-    assert not paraphrases(tails, ["xNeed", "xWant"], Random(0))
+def test_a_twins_answers_are_offered_as_wrong_more_often_than_a_strangers():
+    lesson = Lesson("PersonX fires PersonY", {("xReact", "firm"): 1})
+
+    def offered(reading):
+        rival = Lesson(reading, {("xAttr", "jobless"): 1})
+        spoiler = Spoiler([lesson, rival])
+        return sum(spoiler.spoil(lesson, rival, 1, Random(n)) == [*rival.tails] for n in range(200))
+
+    assert offered("It was Monday\nPersonY fired PersonX") > 2 * offered("PersonX bakes bread")

@@ -24,7 +24,7 @@ _PEOPLE = _words(
 # Words that can be added to a tail or taken from it and leave the same idea.
 _FILLERS = _PEOPLE | _words("a an the to be s it some very really so do of for with at by")
 _LINKING_VERBS = _words("get become feel receive")
-_NEGATIONS = _words("not no never t")
+_NEGATIONS = _words("not no never t ca wo cannot")
 _DEEDS = ("xNeed", "xEffect", "xWant")
 _NO_CONTENT = _FILLERS | _NEGATIONS
 _UNFINISHED = re.compile(
@@ -80,7 +80,9 @@ class Chooser:
 
     def _echoes(self, relation: str, template: str, idea: _Idea) -> bool:
         event = self._event
-        if idea.negated != event.negated or not set(idea.words) <= set(event.words):
+        # That someone "can't stand up" is no answer to what keeps them from standing up.
+        is_contrary = idea.negated != event.negated and relation != "HinderedBy"
+        if is_contrary or not set(idea.words) <= set(event.words):
             return False
         if is_about_others(relation) and "PersonX" in template:
             return False  # "to hug PersonX" answers a hug

@@ -8,21 +8,18 @@ from random import Random
 from ifthen.knowledge import NONE
 from ifthen.training.compact.lessons import Answer, Lesson
 from ifthen.training.compact.negatives import Spoiler
-from ifthen.training.compact.paraphrases import paraphrases
 from ifthen.training.compact.rewriting import other_views, retell
 from ifthen.training.compact.rivals import pair_rivals
 
 _MOST_TAILS = 36  # attention among a text's tails is quadratic
 _MOST_WRONG = 12
 _OTHER_VIEW_SHARE = 0.7
-_PARAPHRASED_SHARE = 0.5
 _CRITICIZED_SHARE = 0.22  # of the lessons without verdicts
 _CRITICIZED_VERDICTS = 8
 
 
 def draw_epoch(lessons: Sequence[Lesson], rng: Random) -> list[Lesson]:
     spoiler = Spoiler(lessons)
-    taught = {relation for lesson in lessons for relation, _ in lesson.tails}
     order = pair_rivals([lesson.reading for lesson in lessons], rng)
     epoch = []
     for place, index in enumerate(order):
@@ -30,10 +27,6 @@ def draw_epoch(lessons: Sequence[Lesson], rng: Random) -> list[Lesson]:
         if lesson.verdicts:
             epoch.append(replace(lesson, criticized=_some_verdicts(lesson.verdicts, rng)))
             continue
-        if rng.random() < _PARAPHRASED_SHARE:
-            lesson = replace(
-                lesson, tails={**lesson.tails, **paraphrases(lesson.tails, taught, rng)}
-            )
         epoch += [_quizzed(part, rival, spoiler, rng) for part in _parts(lesson, rng)]
         views = other_views(lesson.reading, lesson.tails)
         if views and rng.random() < _OTHER_VIEW_SHARE:
