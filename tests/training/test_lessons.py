@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 import ifthen
+from ifthen.training.compact.epochs import draw_epoch
 from ifthen.training.compact.lessons import Lesson
 from ifthen.training.compact.negatives import Spoiler
 from ifthen.training.compact.rewriting import other_views
@@ -155,3 +156,11 @@ def test_a_twins_answers_are_offered_as_wrong_more_often_than_a_strangers():
         return sum(spoiler.spoil(lesson, rival, 1, Random(n)) == [*rival.tails] for n in range(200))
 
     assert offered("It was Monday\nPersonY fired PersonX") > 2 * offered("PersonX bakes bread")
+
+
+@pytest.mark.parametrize(("natural", "is_retold"), [(0, True), (40, False)])
+def test_events_are_retold_only_where_natural_text_is_scarce(natural, is_retold):
+    readings = [f"PersonX buys {n} eggs" for n in range(30)]
+    readings += [f"PersonX sold {n} hens" for n in range(natural)]
+    epoch = draw_epoch([Lesson(one, {("xReact", "glad"): 1}) for one in readings], Random(0))
+    assert any("bought" in lesson.reading for lesson in epoch) == is_retold

@@ -1,4 +1,4 @@
-"""One pass over the lessons: each retold, with its own draw of wrong answers."""
+"""One pass over the lessons: each with its own draw of wrong answers."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from random import Random
 from ifthen.knowledge import NONE
 from ifthen.training.compact.lessons import Answer, Lesson
 from ifthen.training.compact.negatives import Spoiler
-from ifthen.training.compact.rewriting import other_views, retell
+from ifthen.training.compact.rewriting import is_terse, other_views, retell
 from ifthen.training.compact.rivals import pair_rivals
 
 _MOST_TAILS = 36  # attention among a text's tails is quadratic
@@ -32,6 +32,9 @@ def draw_epoch(lessons: Sequence[Lesson], rng: Random) -> list[Lesson]:
         if views and rng.random() < _OTHER_VIEW_SHARE:
             view = _parts(Lesson(*rng.choice(views)), rng)[0]
             epoch.append(_quizzed(view, lesson, spoiler, rng))
+    # Where there is natural text to learn from, it should keep its own manner of answering.
+    if 2 * sum(is_terse(lesson.reading) for lesson in lessons) > len(lessons):
+        epoch = [o if o.verdicts else replace(o, reading=retell(o.reading, rng)) for o in epoch]
     rng.shuffle(epoch)
     return epoch
 
@@ -52,7 +55,7 @@ def _quizzed(lesson: Lesson, rival: Lesson, spoiler: Spoiler, rng: Random) -> Le
         for answer in wrong[:2]:
             asked += [answer, rng.choice([own for own in right if own[0] == answer[0]] or right)]
     return Lesson(
-        retell(lesson.reading, rng),
+        lesson.reading,
         lesson.tails,
         genuine=genuine,
         criticized={answer: genuine[answer] for answer in asked},

@@ -43,6 +43,10 @@ _MIRRORED = {
 }
 
 
+def is_terse(event: str) -> bool:
+    return bool(_CLAUSE.fullmatch(event))
+
+
 def retell(event: str, rng: Random) -> str:
     """Return the event as it is, or in another tense and perhaps with a word on when."""
     if rng.random() < 0.3:
