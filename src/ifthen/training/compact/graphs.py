@@ -84,7 +84,7 @@ def _decoder(g: GraphBuilder, config: CompactConfig) -> dict[str, str]:
     rounded = g.rounded(state)
     query = g.op("Tanh", g.op("Div", g.rounded_linear("decoder.output", rounded), limit))
     query = g.op("Mul", query, limit)
-    logits = g.rounded_linear("decoder.words", g.rounded(query), bias="decoder.word_bias")
+    logits = g.logits("decoder.words", g.rounded(query), "decoder.word_bias")
     logits = g.shaped(logits, "rows", config.words)
 
     pointers = g.rounded_linear("decoder.pointer_query", rounded)

@@ -17,7 +17,6 @@ _TYPES = {
     "I64": TensorProto.INT64,
 }
 _RUNTIME_OPS = ("BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention")
-_STEP = QUERY_LIMIT / (ZERO_POINT - 1)
 
 Attribute = int | float | str | Sequence[int] | TensorProto
 
@@ -104,28 +103,27 @@ class GraphBuilder:
         Each row gets a scale of its own. The runtime's dynamic quantisation takes one scale for
         the whole batch, which would make a result depend on its neighbours.
         """
-        step, zero = self.constant(1 / (ZERO_POINT - 1), "float32"), self.constant(ZERO_POINT, "u1")
         largest = self.op("ReduceMax", self.op("Abs", x), self.constant([-1]))
-        integers = self.op("QuantizeLinear", self.op("Div", x, largest), step, zero)
-        matrix, scales, centre = self.integers(name)
-        product = self.op("MatMulIntegerToFloat", integers, matrix, step, scales, zero, centre)
-        return self.op("Mul", product, largest)
+        rounded = self.rounded(self.op("Div", x, largest), limit=1)
+        return self.op("Mul", self._multiply(rounded, 1, self.integers(name)), largest)
 
     def integer_linear(self, name: str, x: str) -> str:
         return self.op("Add", self.integer_product(name, x), self.weight(f"{name}.bias"))
 
-    def rounded(self, x: str) -> str:
-        """Round numbers that stay within `QUERY_LIMIT`, such as a norm's, by one fixed scale."""
-        step, zero = self.constant(_STEP, "float32"), self.constant(ZERO_POINT, "u1")
-        return self.op("QuantizeLinear", x, step, zero)
+    def rounded(self, x: str, limit: float = QUERY_LIMIT) -> str:
+        """Round numbers that stay within `limit`, such as a norm's, by one fixed scale."""
+        return self.op("QuantizeLinear", x, *self._scale(limit))
 
-    def rounded_linear(self, name: str, rounded: str, *, bias: str = "") -> str:
-        """Apply a layer to what `rounded` gave. With a `bias` by name, it is a table of vectors."""
-        step, zero = self.constant(_STEP, "float32"), self.constant(ZERO_POINT, "u1")
-        matrix, scales, centre = self.integers(name)
-        matrix = self.op("Transpose", matrix) if bias else matrix
-        added = self.weight(bias or f"{name}.bias")
-        return self.op("MatMulIntegerToFloat", rounded, matrix, step, scales, zero, centre, added)
+    def rounded_linear(self, name: str, rounded: str) -> str:
+        """Apply a layer to what `rounded` gave."""
+        bias = self.weight(f"{name}.bias")
+        return self._multiply(rounded, QUERY_LIMIT, self.integers(name), bias)
+
+    def logits(self, table: str, rounded: str, bias: str) -> str:
+        """Multiply what `rounded` gave by each vector of a table."""
+        vectors, *scaling = self.integers(table)
+        matrix = self.op("Transpose", vectors), *scaling
+        return self._multiply(rounded, QUERY_LIMIT, matrix, self.weight(bias))
 
     def bounded_linear(self, name: str, x: str) -> str:
         return self.rounded_linear(name, self.rounded(x))
@@ -148,6 +146,13 @@ class GraphBuilder:
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, ir_version=9, opset_imports=opsets)
         path.write_bytes(model.SerializeToString())
+
+    def _scale(self, limit: float) -> tuple[str, str]:
+        return self.constant(limit / (ZERO_POINT - 1), "float32"), self.constant(ZERO_POINT, "u1")
+
+    def _multiply(self, rounded: str, limit: float, integers: Sequence[str], *bias: str) -> str:
+        (step, zero), (matrix, scales, centre) = self._scale(limit), integers
+        return self.op("MatMulIntegerToFloat", rounded, matrix, step, scales, zero, centre, *bias)
 
     def _add(
         self, kind: str, inputs: Sequence[str], count: int, attributes: Mapping[str, Attribute]
