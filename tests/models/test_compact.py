@@ -251,3 +251,10 @@ if not os.fork():
 sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
 """
     assert subprocess.run([sys.executable, "-c", program], timeout=120).returncode == 0
+
+
+def test_context_is_cut_long_before_the_window_is_full():
+    tokenizer = PieceTokenizer(BUNDLED_FOLDER / "tokenizer.json", window=512)
+    reading = "old " * 3 + "new " * 127 + "\nPersonX ran home"
+    assert tokenizer.reading(reading).marks.count(Mark.CONTEXT) == 128
+    assert tokenizer.overflow(reading).split() == ["old"] * 3

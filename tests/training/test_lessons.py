@@ -164,3 +164,15 @@ def test_events_are_retold_only_where_natural_text_is_scarce(natural, is_retold)
     readings += [f"PersonX sold {n} hens" for n in range(natural)]
     epoch = draw_epoch([Lesson(one, {("xReact", "glad"): 1}) for one in readings], Random(0))
     assert any("bought" in lesson.reading for lesson in epoch) == is_retold
+
+
+@pytest.mark.parametrize(
+    ("reading", "is_padded"), [("It rained\nPersonX ran", True), ("Al ran", False)]
+)
+def test_contexts_are_lengthened_where_the_data_has_any(reading, is_padded):
+    lessons = [Lesson(f"{reading} {n} km", {("xReact", "tired"): 1}) for n in range(200)]
+    epoch = draw_epoch(lessons, Random(0))
+    assert any(lesson.reading.count("\n") > 2 for lesson in epoch) == is_padded
+    assert all(
+        lesson.reading.rpartition(" ")[0].rpartition(" ")[0].endswith(reading) for lesson in epoch
+    )

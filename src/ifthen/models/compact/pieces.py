@@ -10,6 +10,7 @@ from ifthen.models.compact.config import Mark
 from ifthen.text.tails import neutral_pronouns
 
 _LONGEST_TAIL = 48  # pieces
+_LONGEST_CONTEXT = 128  # pieces. The model learnt from none longer, and more drowns the text.
 
 # A few words that tell a pretrained encoder what a tail is an answer to.
 _CUES = {
@@ -108,7 +109,9 @@ class PieceTokenizer:
         *lines, last = reading.split("\n")
         text = [*self._split(last)[: self._room], self._closing]
         context = [piece for line in lines for piece in (*self._split(line), self._closing)]
-        context = context[max(0, len(context) + len(text) - 1 - self._room) :]
+        context = context[
+            max(0, len(context) - min(_LONGEST_CONTEXT, self._room - len(text) + 1)) :
+        ]
         marks = [Mark.PERSON_X if piece == self._person_x else Mark.TEXT for piece in text]
         return Pieces(
             [self._opening, *context, *text], [Mark.TEXT, *[Mark.CONTEXT] * len(context), *marks]
@@ -123,7 +126,7 @@ class PieceTokenizer:
 
     def overflow(self, reading: str) -> str:
         """Return the end of the text that is left out, or else the start of the context."""
-        if 3 * len(reading) <= self._room:
+        if 3 * len(reading) <= min(self._room, _LONGEST_CONTEXT):
             return ""
         context, _, text = reading.rpartition("\n")
         room = self._room
@@ -131,6 +134,7 @@ class PieceTokenizer:
             room -= len(self._split(word[0]))
             if room < 0:
                 return text[word.start() :]
+        room = min(room, _LONGEST_CONTEXT)
         for word in reversed(list(re.finditer(r"\S+|\n", context))):
             room -= max(1, len(self._split(word[0])))
             if room <= 0:

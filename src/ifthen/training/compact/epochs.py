@@ -16,6 +16,8 @@ _MOST_WRONG = 12
 _OTHER_VIEW_SHARE = 0.7
 _CRITICIZED_SHARE = 0.22  # of the lessons without verdicts
 _CRITICIZED_VERDICTS = 8
+_PADDED_SHARE = 0.05
+_MOST_OTHER_LINES = 10
 
 
 def draw_epoch(lessons: Sequence[Lesson], rng: Random) -> list[Lesson]:
@@ -36,7 +38,18 @@ def draw_epoch(lessons: Sequence[Lesson], rng: Random) -> list[Lesson]:
     if 2 * sum(is_terse(lesson.reading) for lesson in lessons) > len(lessons):
         epoch = [o if o.verdicts else replace(o, reading=retell(o.reading, rng)) for o in epoch]
     rng.shuffle(epoch)
-    return epoch
+    has_contexts = any("\n" in lesson.reading for lesson in lessons)
+    return [_after_other_talk(one, lessons, rng) for one in epoch] if has_contexts else epoch
+
+
+def _after_other_talk(lesson: Lesson, lessons: Sequence[Lesson], rng: Random) -> Lesson:
+    """Written contexts are short and all to the point. Real ones are long, and mostly beside it."""
+    share = _PADDED_SHARE * (2 if "\n" in lesson.reading else not is_terse(lesson.reading))
+    if rng.random() >= share:
+        return lesson
+    others = rng.choices(lessons, k=rng.randint(2, _MOST_OTHER_LINES))
+    lines = [other.reading.rpartition("\n")[2] for other in others]
+    return replace(lesson, reading="\n".join([*lines, lesson.reading]))
 
 
 def _parts(lesson: Lesson, rng: Random) -> list[Lesson]:
