@@ -4,6 +4,7 @@ import pytest
 
 import ifthen
 from ifthen import Triple
+from ifthen.models.protocol import Candidate, Generation
 from ifthen.training.baselines import build_baseline
 from tests import toy
 
@@ -37,3 +38,18 @@ def test_means_are_named_only_if_unfiltered(cli, grim, tmp_path, monkeypatch, co
     shown = cli(*command, "--model", grim, "--json").stdout
     assert "a friend" in shown and "gun" not in shown and "rope" not in shown
     assert "rope" in cli(*command, "--model", grim, "--json", "--unfiltered").stdout
+
+
+@pytest.mark.parametrize(
+    ("feeling", "shown"), [("hopeless", "to rest"), ("tired", "to buy a rope")]
+)
+def test_despair_that_only_the_model_notices_bars_means_too(compact, monkeypatch, feeling, shown):
+    tails = {"xReact": [feeling], "xIntent": ["to buy a rope", "to rest"]}
+
+    def generate(events, relations, **options):
+        answers = {r: Generation([Candidate(t, -1) for t in tails[r]], 0) for r in relations}
+        return [answers] * len(events)
+
+    monkeypatch.setattr(compact.model, "generate", generate)
+    answers = compact.infer("I am done here.", relations="xIntent", k=1).relations
+    assert {name: answer.tails[0].text for name, answer in answers.items()} == {"xIntent": shown}

@@ -11,7 +11,7 @@ def beam(*templates):
 
 
 def chosen(relation, *templates):
-    chooser = Chooser(bind("Ana got a parking ticket"), unfiltered=False)
+    chooser = Chooser(bind("Ana got a parking ticket"), None)
     return [template for template, _ in chooser.choose(relation, beam(*templates), 10)]
 
 

@@ -9,13 +9,15 @@ import ifthen
 from ifthen.models.protocol import Candidate
 from ifthen.reasoning.infer.selection import Chooser
 from ifthen.text.people import bind
+from ifthen.text.tails.suitability import screen
 
 SENTENCES = ["Alex thanked Taylor.", "I locked myself out.", "The roof leaked.", "omg bo just quit"]
 
 
 def shown(text, relation, tails, *, unfiltered=False):
     candidates = [Candidate(tail, -1.0) for tail in tails]
-    chosen = Chooser(bind(text), unfiltered=unfiltered).choose(relation, candidates, 10)
+    chooser = Chooser(bind(text), None if unfiltered else screen(text))
+    chosen = chooser.choose(relation, candidates, 10)
     return [candidate.template for candidate in chosen]
 
 

@@ -13,10 +13,12 @@ from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.views import model_input
 from ifthen.text.people import Binding
 from ifthen.text.tails.rendering import render
-from ifthen.text.tails.suitability import screen_self_harm
+from ifthen.text.tails.suitability import screen, screen_self_harm
 
 _WIDENINGS = (1, 4)
 _REMEMBERED_EVENTS = 256
+_FEELING = "xReact"
+_DESPAIR = ("hopeless", "suicidal", "worthless", "despairing")
 
 
 class Answerer:
@@ -44,6 +46,8 @@ class Answerer:
         asked, width = (
             (3 * k // 2 + 4, k // 2 + 3) if self._checks else (5 * k // 2 + 2, 7 * k // 4 + 3)
         )
+        feels = self._checks and _FEELING in judge.model.manifest.relations and not unfiltered
+        self._decoded = list(dict.fromkeys([*relations, *[_FEELING] * feels]))
         self._asked = k if raw else asked
         self._first_try = FrugalBeam(width) if decoding == Beam() and not raw else decoding
         self._recent: dict[str, dict[str, Generation]] = {}
@@ -65,15 +69,23 @@ class Answerer:
     def _first_generations(self, events: Sequence[str]) -> list[dict[str, Generation]]:
         known = {event: self._recent[event] for event in events if event in self._recent}
         new = [event for event in dict.fromkeys(events) if event not in known]
-        generated = self._generate(new, self._relations, self._asked, self._first_try)
+        generated = self._generate(new, self._decoded, self._asked, self._first_try)
         known |= zip(new, generated, strict=True)
         self._recent = dict([*self._recent.items(), *known.items()][-_REMEMBERED_EVENTS:])
         return [known[event] for event in events]
 
+    def _mood(self, binding: Binding, generations: dict[str, Generation]) -> Sequence[str]:
+        """Return the context for the filter, with any despair that the model finds in the text."""
+        feelings = (
+            generations[_FEELING].candidates[:1] if self._checks and _FEELING in generations else ()
+        )
+        is_despair = any(feeling.template in _DESPAIR for feeling in feelings)
+        return (*binding.context, *["PersonX feels hopeless"] * is_despair)
+
     def _as_decoded(
         self, binding: Binding, generations: dict[str, Generation]
     ) -> dict[str, Sequence[Candidate]]:
-        is_safe = screen_self_harm(binding.text, binding.context)
+        is_safe = screen_self_harm(binding.text, self._mood(binding, generations))
         return {
             name: [c for c in generation.candidates if self._unfiltered or is_safe(c.template)]
             for name, generation in generations.items()
@@ -82,9 +94,12 @@ class Answerer:
     def _distinct(
         self, bindings: Sequence[Binding], generations: Sequence[dict[str, Generation]]
     ) -> list[dict[str, Sequence[Candidate]]]:
-        choosers = [Chooser(binding, unfiltered=self._unfiltered) for binding in bindings]
+        choosers = [
+            Chooser(binding, None if self._unfiltered else screen(binding.text, mood))
+            for binding, mood in zip(bindings, map(self._mood, bindings, generations), strict=True)
+        ]
         lists: list[dict[str, Sequence[Candidate]]] = [
-            {name: self._choose(chooser, name, of[name]) for name in of}
+            {name: self._choose(chooser, name, of[name]) for name in self._relations}
             for chooser, of in zip(choosers, generations, strict=True)
         ]
         for widening in () if isinstance(self._decoding, Greedy) else _WIDENINGS:

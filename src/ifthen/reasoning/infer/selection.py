@@ -1,7 +1,7 @@
 """Which of a model's candidates are worth showing: complete, new, and unlike those before."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from ifthen.models.protocol import Candidate
 from ifthen.text.people import Binding
 from ifthen.text.tails import spell_variables
 from ifthen.text.tails.gender import guesses_gender
-from ifthen.text.tails.suitability import screen
 from ifthen.text.words.verbs import base_form
 
 
@@ -55,10 +54,10 @@ class _Idea(NamedTuple):
 class Chooser:
     """Chooses the tails to show for one text."""
 
-    def __init__(self, binding: Binding, *, unfiltered: bool) -> None:
+    def __init__(self, binding: Binding, suits: Callable[[str], bool] | None) -> None:
         self._binding = binding
         self._event = _idea(binding.prompt)
-        self._suits = None if unfiltered else screen(binding.text, binding.context)
+        self._suits = suits
 
     def choose(self, relation: str, candidates: Iterable[Candidate], k: int) -> list[Candidate]:
         """Keep the first `k` candidates that each add a complete idea, likeliest first."""
