@@ -83,3 +83,10 @@ def test_the_command_shows_both_hierarchies(cli):
         "mental-state",
         "causes",
     )
+
+
+def test_a_relation_of_conceptnet_is_pointed_to_its_counterpart():
+    with pytest.raises(UnknownRelationError, match=r"in ConceptNet: .* ask for ObjectUse\."):
+        select_relations("usedfor", tuple(QUESTIONS))
+    with pytest.raises(UnknownRelationError, match=r"import that data\. Available"):
+        select_relations("NotCapableOf", tuple(QUESTIONS))

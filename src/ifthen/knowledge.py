@@ -92,6 +92,18 @@ FURTHER_RELATIONS = (
 QUESTIONS = {r.name: r.question for of in (RELATIONS, FURTHER_RELATIONS) for r in of}
 """The question of each of ATOMIC-2020's 23 relations, by name. ATOMIC's nine come first."""
 
+CONCEPTNET_RELATIONS: dict[str, str | None] = {
+    "CausesDesire": "xWant",
+    "HasPrerequisite": "xNeed",
+    "MotivatedByGoal": "xReason",
+    "UsedFor": "ObjectUse",
+    **dict.fromkeys(("HasA", "MadeOf"), "MadeUpOf"),
+    **dict.fromkeys(("HasFirstSubevent", "HasLastSubevent"), "HasSubEvent"),
+    **dict.fromkeys("CreatedBy DefinedAs IsA PartOf ReceivesAction RelatedTo".split()),
+    **dict.fromkeys("NotCapableOf NotHasA NotHasProperty NotIsA NotMadeOf".split()),
+}
+"""ConceptNet's relations that are not among the 23, each with the nearest that is."""
+
 GROUPS = {
     group: tuple(relation.name for relation in RELATIONS if group in relation.groups)
     for level in zip(*(relation.groups for relation in RELATIONS), strict=True)
@@ -190,9 +202,18 @@ def _expand(name: str, available: Sequence[str]) -> Sequence[str]:
 def _unknown(name: str, available: Sequence[str], near: Iterable[str]) -> UnknownRelationError:
     if name.strip().casefold() in map(str.casefold, QUESTIONS):
         return _lacking(name, available)
+    advice = _conceptnet_advice(name, available) or closest_match(name, near)
     return UnknownRelationError(
-        f"Unknown relation {name!r}.{closest_match(name, near)} Available: {', '.join(available)}."
+        f"Unknown relation {name!r}.{advice} Available: {', '.join(available)}."
     )
+
+
+def _conceptnet_advice(name: str, available: Sequence[str]) -> str:
+    for relation, nearest in CONCEPTNET_RELATIONS.items():
+        if relation.casefold() == name.strip().casefold():
+            instead = f", or ask for {nearest}" if nearest in available else ""
+            return f" It is in ConceptNet: train on or import that data{instead}."
+    return ""
 
 
 def _lacking(name: str, available: Sequence[str]) -> UnknownRelationError:

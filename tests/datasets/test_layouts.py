@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from ifthen.datasets.triples import read_triples
@@ -21,6 +22,9 @@ def rows(header, row):
 LAYOUTS = {
     "kogito": HEAD | {"tails": SPACED},
     "kogito's csv": f'head,relation,tails\n{EVENT},xIntent,"{SPACED}"\n',
+    "an array in csv": f"head,relation,tails\n{EVENT},xIntent,{np.array(TAILS)}\n",
+    "a list with no header": f'{EVENT},xIntent,"{TAILS}"\n',
+    "source and relation": {"source": PROMPT, "relation": "xIntent", "generations": SPACED},
     "generations": HEAD | {"generations": SPACED},
     "source": {"source": PROMPT, "generations": SPACED},
     "source in csv": f'source,generations\n{PROMPT},"{SPACED}"\n',
@@ -109,3 +113,32 @@ def test_a_row_labelled_0_is_no_fact_but_is_scored(save, scored, caplog, content
     assert list(read_triples(save(content))) == [Triple("nap", "xIntent", "to rest")]
     assert "labelled 0 (1)" in caplog.text
     assert [row["tail"] for row in scored(save(content))] == ["to fly", "to rest"]
+
+
+def test_a_negated_relation_keeps_its_not(save):
+    path = save({"source": "dog NotCapableOf [GEN]", "generations": ["fly"]})
+    assert list(read_triples(path)) == [Triple("dog", "NotCapableOf", "fly")]
+
+
+def test_markers_are_dropped_however_late_they_come(save, scored):
+    path = save(f"{EVENT}\txIntent\tto rest\n" * 60 + f"{EVENT}\txIntent\tto rest [EOS] [PAD]\n")
+    assert {triple.tail for triple in read_triples(path)} == {"to rest"}
+    assert {row["tail"] for row in scored(path)} == {"to rest"}
+
+
+@pytest.mark.parametrize(
+    ("extra", "triple"),
+    [
+        ({}, Triple("Al met Bo.", "xWant", "to hug Bo")),
+        ({"template": "to hug PersonY"}, Triple("PersonX met PersonY", "xWant", "to hug PersonY")),
+    ],
+)
+def test_results_are_imported_with_names_or_with_variables(save, extra, triple):
+    row = {"text": "Al met Bo.", "event": "PersonX met PersonY", "relation": "xWant"}
+    row |= {"tail": "to hug Bo", "log_prob": -3, **extra}
+    assert list(read_triples(save(row))) == [triple]
+
+
+def test_nothing_after_the_end_mark_is_a_tail(save):
+    path = save({"source": PROMPT, "generations": [*TAILS, f"{PROMPT} [EOS] junk"]})
+    assert list(read_triples(path)) == TRIPLES

@@ -88,3 +88,10 @@ def test_an_interrupted_run_leaves_no_array_and_resumes(compact, tmp_path, monke
     )
     assert ifthen.embed_file(compact, source, output, run=Run(resume=True)).rows == 100
     assert close(np.load(output), expected) and len(asked) < 50
+
+
+@pytest.mark.parametrize(("gap", "warns"), [("", False), ('""\n', True)])
+def test_a_skipped_row_is_pointed_out(compact, tmp_path, caplog, gap, warns):
+    (tmp_path / "in.csv").write_text(f'text\n"Ana left,\nand ran."\n{gap}Tom won.\n')
+    assert ifthen.embed_file(compact, tmp_path / "in.csv", tmp_path / "out.npy").rows == 2
+    assert ("line 4: an empty row is skipped" in caplog.text) == warns

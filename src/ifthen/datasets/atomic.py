@@ -25,6 +25,8 @@ PREFIX = "prefix"
 OWN_COLUMNS = ("event", "split", "worker")
 
 _LIST_START = re.compile(r"""\s*\[\s*(["']|\{\s*"|\]\s*$)""")
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+_ARRAY = re.compile(rf"\s*\[(?:\s*(?:{_QUOTED.pattern}))++\s*\]\s*")
 
 
 def has_atomic_layout(table: Table) -> bool:
@@ -114,11 +116,13 @@ class RowReader:
 
 
 def parsed_list(cell: str) -> Any:
-    """Read a list as JSON, or as Python spells it, which is how pandas saves one."""
+    """Read a list as JSON, or as Python or NumPy spells it, which is how pandas saves one."""
     try:
         return json.loads(cell)
     except (ValueError, RecursionError):
         pass
+    if _ARRAY.fullmatch(cell):
+        cell = f"[{','.join(_QUOTED.findall(cell))}]"  # Python would join the texts into one
     try:
         return ast.literal_eval(cell.strip()) if "'" in cell else None
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):

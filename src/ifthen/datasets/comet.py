@@ -6,7 +6,8 @@ from ifthen.knowledge import QUESTIONS
 
 _MARKER = re.compile(r"\[(?:GEN|EOS|PAD|SOS)\]|</?(?:s|pad|head|relation)>|<\|endoftext\|>")
 _END = re.compile(r"\[EOS\]|</s>|<\|endoftext\|>")
-_KNOWN_RELATION = re.compile(f"(?:{'|'.join(QUESTIONS)})$")
+_LEADING_END = re.compile(r"^\s*(?:</s>|<\|endoftext\|>)")  # BART and GPT-2 also begin with it
+_KNOWN_RELATION = re.compile(f"(?:Not)?(?:{'|'.join(QUESTIONS)})$")
 
 
 def has_markers(cell: object) -> bool:
@@ -27,8 +28,8 @@ def split_prompt(prompt: str) -> tuple[str, str] | None:
 
 def without_markers(generated: str, event: object, relation: object) -> str:
     """Return just the tail: what follows an echo of the prompt, up to the mark of its end."""
-    parts = _END.split(generated.rpartition("[GEN]")[2])  # BART begins with an end mark too
-    tail = next(filter(None, (_MARKER.sub(" ", part).strip() for part in parts)), "")
+    written = _LEADING_END.sub("", generated.rpartition("[GEN]")[2])
+    tail = _MARKER.sub(" ", _END.split(written)[0]).strip()
     rest = tail.removeprefix(str(event).strip()).lstrip()
     is_echo = rest != tail and f"{rest} ".startswith(f"{relation} ")
     return rest.removeprefix(str(relation)).strip() if is_echo else tail

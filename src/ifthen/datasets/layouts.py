@@ -1,7 +1,7 @@
 """The column names and layouts that every reader of triples or predictions takes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -85,6 +85,9 @@ class Layout:
         tail = next((named[name] for name in order if name in named), None)
         fields = find_fields(table) or {}
         self._renamed = {table.columns[fields[name]]: name for name in TRIPLE if name in fields}
+        tails = [r.cells[fields["tail"]] for r in table.preview if fields and not r.error]
+        if tails and not table.header and all(map(is_list, tails)):
+            self._renamed[table.columns[fields["tail"]]] = "tails"
         self.plain = None
         if fields and (not table.header or tail == "tail") and not self._needs_unpacking(fields):
             self.plain = tuple(self._renamed)
@@ -106,6 +109,11 @@ class Layout:
             return [Tails(event, relation, tails, True) for relation, tails in lists.items()]
         _unpack_prompt(row)
         event, relation = row.pop("event", None), row.pop("relation", None)
+        if _is_own_table(row):  # its tail has the names of its text, which its event lacks
+            if "template" in row:
+                row["tail"] = row["template"]
+            else:
+                event = row.pop("text")
         if answers := _answers_of_infer(relation):
             return [
                 Tails(event, name, _texts(answer, f"The tails of {name}"), True)
@@ -151,6 +159,8 @@ class Layout:
         return RowReader(self._table)
 
     def _needs_unpacking(self, fields: Mapping[str, int]) -> bool:
+        if "tails" in self._renamed.values() or _is_own_table(self._table.columns):
+            return True
         rows = [record.cells for record in self._table.preview if not record.error]
         return any(has_markers(row[fields[name]]) for row in rows for name in ("event", "tail"))
 
@@ -162,9 +172,14 @@ class Layout:
         )
 
 
+def _is_own_table(columns: Collection[str]) -> bool:
+    """Tell whether `infer` or `score` wrote these columns."""
+    return all(name in columns for name in ("text", "tail", "log_prob"))
+
+
 def _unpack_prompt(row: dict[str, Any]) -> None:
     """Find the event and relation in COMET's `fact` object, or in the text that prompted it."""
-    if "relation" in row and not has_markers(row.get("event")):
+    if "relation" in row and "event" in row and not has_markers(row["event"]):
         return
     for column in (column for name in _PROMPTS for column in list(row) if fold(column) == name):
         cell = row[column]

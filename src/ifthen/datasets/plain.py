@@ -16,9 +16,10 @@ from ifthen.datasets.answers import (
     checked_split,
     checked_text,
 )
+from ifthen.datasets.comet import has_markers, without_markers
 from ifthen.files.header import fold
 from ifthen.files.table import Table, cell_text
-from ifthen.knowledge import RELATIONS_BY_NAME
+from ifthen.knowledge import CONCEPTNET_RELATIONS, QUESTIONS
 
 logger = logging.getLogger(__name__)
 
@@ -27,16 +28,7 @@ FIELDS = ("event", "relation", "tail", "count", "split", "worker")
 _MAX_POOLED_TAILS = 1000
 _LABEL_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")
-_PUBLISHED_RELATIONS = frozenset(
-    name.casefold()
-    for name in (
-        *RELATIONS_BY_NAME,
-        *"""AtLocation CapableOf Causes CausesDesire CreatedBy DefinedAs Desires HasA
-        HasFirstSubevent HasLastSubevent HasPrerequisite HasProperty HasSubevent HinderedBy IsA
-        isAfter isBefore isFilledBy MadeOf MadeUpOf MotivatedByGoal NotDesires ObjectUse PartOf
-        ReceivesAction RelatedTo UsedFor xReason""".split(),
-    )
-)
+_PUBLISHED_RELATIONS = frozenset(map(str.casefold, (*QUESTIONS, *CONCEPTNET_RELATIONS)))
 
 
 def find_fields(table: Table) -> dict[str, int] | None:
@@ -126,6 +118,8 @@ def read_plain_rows(table: Table, refuse: Callable[[int, str], None]) -> Iterato
             is_plain = type(tail) is str and len(tail) < 200 and tail.isprintable() and tail.strip()
             if not is_plain:
                 tail = checked_text(tail, "tail")
+            if "[" in tail and has_markers(tail):
+                tail = checked_text(without_markers(tail, cells[fields["event"]], relation), "tail")
             if not pooled or heading_of(cells) != heading or len(tails) >= _MAX_POOLED_TAILS:
                 fresh: list[tuple[str, str, int]] = []
                 following = _answers({name: cells[fields[name]] for name in heading_fields}, fresh)

@@ -3,10 +3,14 @@
 import logging
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from ifthen.files.npy import FLOAT32, check_npy, write_npy
+from ifthen.files.table import Record, Table
 from ifthen.files.writing import Destination
 from ifthen.reasoning.bulk.job import Document, FileSummary, Run
 from ifthen.reasoning.bulk.text_column import TextJob
@@ -71,6 +75,11 @@ class EmbedJob(TextJob):
     def check_output(self, output: Destination) -> None:
         check_npy(output)
 
+    @contextmanager
+    def open(self, source: Destination, name: str, encoding: str | None) -> Iterator[Table]:
+        with super().open(source, name, encoding) as table:
+            yield table if table.format == "json" else replace(table, records=_noting_gaps(table))
+
     def write_documents(self, output: Destination, documents: Iterator[Document]) -> None:
         write_npy(output, self._blank.shape, map(self._row, documents))
 
@@ -80,6 +89,23 @@ class EmbedJob(TextJob):
         if self._summary.failed <= _FAILURES_LOGGED:
             logger.warning("Row %d is left as NaN. %s", document["row"], document["error"])
         return _bytes(self._blank)
+
+
+def _noting_gaps(table: Table) -> Iterator[Record]:
+    """An array has no row numbers, so point out the first empty row that shifts the later ones."""
+    expected = None
+    for record in table:
+        if expected and record.line > expected:
+            logger.warning(
+                "%s, %s: an empty row is skipped, and gets no vector. To keep its place, give "
+                "every row an id.",
+                *(table.name, table.place(expected)),
+            )
+            yield from chain([record], table)
+            return
+        yield record
+        breaks = "".join(map(str, record.cells)).count("\n") * (table.format in ("csv", "tsv"))
+        expected = None if record.error else record.line + 1 + breaks
 
 
 def _bytes(vectors: Vectors) -> bytes:

@@ -1,19 +1,24 @@
 """Scores for every triple in a file."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ifthen.datasets.atomic import is_list
+from ifthen.datasets.comet import has_markers, without_markers
 from ifthen.datasets.layouts import CANDIDATES, TRIPLE, Layout, open_event_table
 from ifthen.files.table import Table, cell_text
 from ifthen.files.writing import Destination
 from ifthen.knowledge import Triple
-from ifthen.reasoning.bulk.job import Document, FileSummary, Run, TableJob
+from ifthen.reasoning.bulk.job import Document, FileSummary, Row, Run, TableJob
 from ifthen.reasoning.bulk.view_columns import FileViews
 from ifthen.reasoning.reasoner import Reasoner
 from ifthen.reasoning.views import Context
+
+logger = logging.getLogger(__name__)
 
 
 def score_file(
@@ -41,8 +46,14 @@ def score_file(
 
 
 def _score(views: FileViews, reasoner: Reasoner, items: Sequence[Any]) -> list[Document]:
-    triples = [Triple(item["text"], item["relation"], item["tail"]) for item in items]
-    return [score.to_dict() for score in reasoner.score_many(triples, **views.of_items(items))]
+    scores = reasoner.score_many(map(_triple, items), **views.of_items(items))
+    return [score.to_dict() for score in scores]
+
+
+def _triple(item: Document) -> Triple:
+    text, relation, tail = item["text"], item["relation"], item["tail"]
+    tail = without_markers(tail, text, relation) if has_markers(tail) else tail
+    return Triple(text, relation, tail)
 
 
 class ScoreJob(TableJob):
@@ -65,8 +76,14 @@ class ScoreJob(TableJob):
     def open(self, source: Destination, name: str, encoding: str | None) -> Iterator[Table]:
         columns = self.views.columns
         with open_event_table(source, columns=columns, name=name, encoding=encoding) as table:
-            is_plain = not table.preview or self._is_bare(table) or Layout(table, CANDIDATES).plain
+            if {"tail", "generations"} <= set(table.columns):
+                logger.warning("Scoring 'tail'. Remove that column to score 'generations'.")
+            is_plain = not table.preview or self._is_bare(table) or _is_from_infer(table)
+            is_plain = is_plain or bool(Layout(table, CANDIDATES).plain)
             yield table if is_plain else Layout(table, CANDIDATES).flattened()
+
+    def write(self, output: Destination, finished: Iterator[tuple[Row, Any]]) -> None:
+        super().write(output, ((row, _noting_another_view(row, score)) for row, score in finished))
 
     def write_documents(self, output: Destination, documents: Iterator[Document]) -> None:
         super().write_documents(output, filter(self._keeps, documents))
@@ -78,8 +95,8 @@ class ScoreJob(TableJob):
         return not is_low
 
     def locate(self, table: Table) -> Sequence[str]:
-        if {"text", "template", *TRIPLE} <= set(table.columns):
-            return self.inputs  # a table from `infer`, whose tails have the names of its text
+        if _is_from_infer(table):
+            return self.inputs  # its tails have the names of its text
         if self._is_bare(table):
             return table.columns[:3]
         return TRIPLE if table.header else Layout(table, CANDIDATES).plain or TRIPLE
@@ -87,4 +104,17 @@ class ScoreJob(TableJob):
     def _is_bare(self, table: Table) -> bool:
         """With no header, a model's own relations in the second column give a table away."""
         cells = () if table.header else table.preview[0].cells
-        return len(cells) >= 3 and cell_text(cells[1]).casefold() in self._relations
+        has_tail = len(cells) >= 3 and not is_list(cells[2])
+        return has_tail and cell_text(cells[1]).casefold() in self._relations
+
+
+def _is_from_infer(table: Table) -> bool:
+    return {"text", "template", *TRIPLE} <= set(table.columns)
+
+
+def _noting_another_view(row: Row, score: Document | None) -> Document | None:
+    inferred = row.fields.get("event") if "template" in row.fields else None
+    if not score or not inferred or inferred == score.get("event", inferred):
+        return score
+    warning = f"It was inferred as {inferred!r}. Give the same `about=` and `context=` to score it."
+    return score | {"warnings": [*score.get("warnings", ()), warning]}
