@@ -92,6 +92,11 @@ def test_a_data_frame_is_refused_with_the_remedy(small_world):
     for call in (small_world.infer_many, small_world.embed):
         with pytest.raises(InputError, match=r'one column of it, such as table\["text"\]'):
             call(pd.DataFrame({"text": TEXTS}))
+        with pytest.raises(InputError, match="whole table"):
+            call({"utterance": TEXTS})
+    for call in (small_world.score_many, small_world.choose_many):
+        with pytest.raises(InputError, match="not a tuple"):
+            list(call([("Ana left.", "xReact", "sad")]))
 
 
 def test_inferences_become_a_row_for_each_tail(small_world):

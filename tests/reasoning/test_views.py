@@ -3,6 +3,7 @@ import json
 import pandas as pd
 import pytest
 
+import ifthen
 from ifthen import InputError, ModelError, Triple
 
 FIRED = "Sara was fired by John."
@@ -123,3 +124,36 @@ def test_a_files_wrong_options_are_refused_before_any_row(cli, small_world, toy_
     ):
         finished = cli("infer", "--input", tmp_path / "in.csv", "--model", model, *options)
         assert (finished.code, finished.stdout) == (2, "") and cause in finished.stderr
+
+
+@pytest.mark.parametrize("about", ["Mark", "will", "the", "got"])
+def test_a_word_of_the_text_is_not_enough_to_be_asked_about(compact, about):
+    with pytest.raises(InputError, match="people found are: Tom"):
+        compact.infer("Tom got a good mark, and will pass the test.", about=about)
+
+
+def test_labelled_turns_in_the_text_are_read_as_in_the_context(compact, readings):
+    first, second = "Ana: I got the job!", "Ben: I was rejected."
+    compact.infer(f"{first}\n{second}", relations="xReact", k=1)
+    compact.infer(second, context=first, relations="xReact", k=1)
+    assert set(readings) == {"PersonY: PersonY got the job!\nPersonX: PersonX was rejected"}
+
+
+def test_a_long_passage_loses_its_start_when_choosing(compact):
+    passage = "The town lies by a river. " * 100 + "Tom won the lottery."
+    decision = compact.choose(passage, "How does Tom feel?", ["sad", "thrilled"])
+    assert decision.options[0].reasons[0].event.endswith("PersonX won the lottery")
+    assert decision.person == "Tom"
+
+
+def test_a_question_may_ask_about_the_listener(compact):
+    decision = compact.choose("Get out!", "How does the listener feel?", ["angry", "rejected"])
+    assert decision.options[0].reasons[0].event == "PersonY to PersonX: Get out!"
+
+
+def test_scoring_inferences_from_another_view_warns(compact, tmp_path):
+    texts, inferred, scores = (tmp_path / name for name in ("in.txt", "tails.csv", "out.csv"))
+    texts.write_text(FIRED)
+    ifthen.infer_file(compact, texts, inferred, about="John", relations="xReact", k=1)
+    assert ifthen.score_file(compact, inferred, scores).warned == 1
+    assert ifthen.score_file(compact, inferred, scores, about="John").warned == 0

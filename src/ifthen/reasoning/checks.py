@@ -31,6 +31,11 @@ def check_text(text: str, what: str = "text", *, limit: int = MAX_TEXT_LENGTH) -
         ) from None
 
 
+def check_row(item: object, kind: type) -> None:
+    if not isinstance(item, kind):
+        raise InputError(f"Each row must be a {kind.__name__}, not a {type(item).__name__}.")
+
+
 def check_k(k: int) -> None:
     if not isinstance(k, int) or not 1 <= k <= MAX_K:
         raise InputError(f"k must be a whole number from 1 to {MAX_K}, not {k!r}.")

@@ -1,9 +1,9 @@
 """Many texts in one call: their batches, each one's own options, and the rows that fail."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from dataclasses import dataclass
-from itertools import islice, repeat
+from itertools import islice, repeat, starmap
 from typing import Any, Literal, TypeVar
 
 from ifthen.documents import Document
@@ -53,8 +53,13 @@ def refuse_table(
 ) -> None:
     """Refuse what would give its column names when iterated, or its rows as records."""
     has_columns = hasattr(type(rows), "columns") or hasattr(type(rows), "column_names")
-    if has_columns or (isinstance(rows, Mapping) and isinstance(rows.get("text"), list)):
+    if has_columns or (isinstance(rows, Mapping) and any(starmap(_is_column, rows.items()))):
         raise InputError(f"A {type(rows).__name__} is a whole table. {remedy}")
+
+
+def _is_column(name: object, values: object) -> bool:
+    is_name = isinstance(name, str) and name.isidentifier()
+    return is_name and isinstance(values, Sized) and not isinstance(values, str)
 
 
 def with_views(

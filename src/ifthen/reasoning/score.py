@@ -7,7 +7,7 @@ from ifthen.documents import Document
 from ifthen.errors import ModelError
 from ifthen.knowledge import Triple, find_relation
 from ifthen.models.protocol import Critic
-from ifthen.reasoning.checks import check_share, check_text
+from ifthen.reasoning.checks import check_row, check_share, check_text
 from ifthen.reasoning.plausibility import Judge
 from ifthen.reasoning.rows import batches
 from ifthen.reasoning.views import View, model_input, warnings_for
@@ -39,12 +39,13 @@ def score_rows(
     for batch in batches(enumerate(rows, 1), _TRIPLES_PER_BATCH):
         known: dict[str, tuple[Binding, tuple[str, ...]]] = {}
         asked, bound = [], []
-        for _, (triple, view) in batch:
+        for row, (triple, view) in batch:
+            check_row(triple, Triple)
             if (key := repr((triple.event, view.about, view.check(model)))) not in known:
                 binding = view.bind(triple.event, model)
                 known[key] = binding, warnings_for(binding, model)
             binding = known[key][0]
-            check_text(triple.tail, "tail")
+            check_text(triple.tail, "tail" if row == 1 else f"tail of row {row}")
             relation = find_relation(triple.relation, model.manifest.relations)
             template = to_template(triple.tail, binding)
             asked.append(Triple(model_input(binding, model), relation, template))
@@ -72,5 +73,6 @@ def check_threshold(judge: Judge, least: float | None) -> None:
     if least is not None and judge.calibration is None and not isinstance(judge.model, Critic):
         raise ModelError(
             f"{judge.model.manifest.label} has no critic and is not calibrated, so it has no "
-            "plausibility to filter by. Calibrate it, or use the bundled model."
+            "plausibility to filter by. Use the bundled model, or calibrate this one. "
+            "A COMET checkpoint must be adapted first."
         )

@@ -9,10 +9,11 @@ from ifthen.errors import InputError
 from ifthen.knowledge import QUESTIONS, Triple, default_relations
 from ifthen.models.protocol import Model
 from ifthen.reasoning.causality import EARLIER, LATER, Reading, as_sentence, cause_and_effect
-from ifthen.reasoning.checks import MAX_CHOICES, check_text
-from ifthen.reasoning.choose.questions import Asked, understand
+from ifthen.reasoning.checks import MAX_CHOICES, check_row, check_text
+from ifthen.reasoning.choose.questions import Asked, party_in, understand
 from ifthen.reasoning.phrasing.predicates import crowd_phrasing
 from ifthen.text.discourse.questions import CAUSE, EFFECT
+from ifthen.text.discourse.sentences import split_sentences
 from ifthen.text.people import Binding, bind, bind_together
 from ifthen.text.people.variables import rename
 from ifthen.text.tails.rendering import to_template
@@ -21,6 +22,7 @@ from ifthen.text.words.tokens import Tokens
 _FOR_OTHERS = {"xEffect": "oEffect", "xReact": "oReact", "xWant": "oWant"}
 _RELATIONS_OF = {CAUSE: ("xIntent", "xNeed"), EFFECT: ("xEffect", "xReact", "xWant")}
 _IN_TIME = {CAUSE: EARLIER, EFFECT: LATER}
+_LONGEST_TEXT = 200  # characters
 
 
 class Posed(NamedTuple):
@@ -49,10 +51,13 @@ def choice_triples(
     return _viewed(pose(question, relations), question.choices, relations)
 
 
-def pose(question: Question, relations: Sequence[str]) -> Posed:
+def pose(question: Question, relations: Sequence[str], *, follows_views: bool = True) -> Posed:
     check_question(question)
-    binding = bind(question.context)
+    party = party_in(question.question, question.context) if follows_views else None
+    earlier, text = _split(question.context) if follows_views else ("", question.context)
+    binding = bind(text, about=party, context=earlier)
     asked = understand(question.question, binding, relations)
+    asked = asked._replace(person="PersonX") if party else asked
     if asked.kind == "xIntent" and asked.person == "PersonX":
         are_sentences = all(map(_is_sentence, question.choices))
         asked = Asked(CAUSE) if are_sentences else asked
@@ -73,6 +78,17 @@ def claims_of(posed: Posed, choices: Sequence[str], model: Model) -> list[list[R
     return [_prompted(posed, choice, known) for choice in choices]
 
 
+def _split(passage: str) -> tuple[str, str]:
+    """Keep a passage's last sentences as the text, and make a context of what comes before."""
+    if len(passage) <= _LONGEST_TEXT:
+        return "", passage
+    tokens = Tokens(passage)
+    told = (sentence for sentence in split_sentences(tokens) if not sentence.quotation)
+    starts = sorted(tokens[one.words.start].start for one in told if not one.is_tag) or [0]
+    start = next((at for at in starts if len(passage) - at <= _LONGEST_TEXT), starts[-1])
+    return passage[:start], passage[start:]
+
+
 def _viewed(posed: Posed, choices: Sequence[str], known: Sequence[str]) -> list[Reading]:
     """Ask a model that follows views, with whoever the question is about as PersonX."""
     binding, (kind, person), are_events = posed
@@ -84,7 +100,7 @@ def _viewed(posed: Posed, choices: Sequence[str], known: Sequence[str]) -> list[
     if person is None:
         names = [_FOR_OTHERS[name] for name in names if name in _FOR_OTHERS] or names
     elif person != "PersonX" and posed.person:
-        binding = bind(binding.text, about=posed.person)
+        binding = bind(binding.text, about=posed.person, context=binding.context)
     return [_phrased(binding.reading, to_template(choice, binding), names) for choice in choices]
 
 
@@ -108,6 +124,7 @@ def _prompted(posed: Posed, choice: str, known: Sequence[str]) -> list[Reading]:
 
 
 def check_question(question: Question) -> None:
+    check_row(question, Question)
     check_text(question.context, "context")
     check_text(question.question, "question")
     choices = question.choices

@@ -19,8 +19,8 @@ from ifthen.reasoning.views import warnings_for
 
 def decide(judge: Judge, rows: Sequence[tuple[int, Question]]) -> Iterator[Decision]:
     """Answer a batch of numbered questions."""
-    known = judge.model.manifest.relations
-    plans = [pose(question, known) for _, question in rows]
+    known, follows_views = judge.model.manifest.relations, judge.model.manifest.reads_context
+    plans = [pose(question, known, follows_views=follows_views) for _, question in rows]
     claims = [
         claim
         for (_, question), plan in zip(rows, plans, strict=True)

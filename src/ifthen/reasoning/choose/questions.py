@@ -14,6 +14,7 @@ _LEAD_IN = re.compile(r"^(?:\w+ you )?tell me |\b(?:do|would) you (?=think|say|d
 _ASIDE = re.compile(r"(?<=\w) (?:after|before|when|if|about|towards?|because) (?!that|this).*")
 _SOMEONE = re.compile(r"Person[XYZ](?:'s (?P<owned>\w+))?|\b(?:she|he|they|i|we|others?)\b", re.I)
 _STRANGER = re.compile(r"\b(?:the|his|her|their|my) (?!result|reason|motive|narrator)|.[A-Z]")
+_PARTY = re.compile(r"\bthe (speaker|listener)\b", re.I)
 _OWN = (
     "personality attitude behavior behaviour character mood reaction actions feelings emotions "
     "motive motives motivation goal intention purpose reason"
@@ -39,6 +40,12 @@ def understand(question: str, binding: Binding, relations: Sequence[str]) -> Ask
     if kind in (CAUSE, EFFECT):
         return Asked(kind)
     return Asked(kind, _person(_ASIDE.sub("", question), binding, kind))
+
+
+def party_in(question: str, passage: str) -> str | None:
+    """Return "speaker" or "listener", if that is whom a question asks about."""
+    party = _PARTY.search(question)
+    return party[1].lower() if party and party[1].lower() not in passage.lower() else None
 
 
 def _person(question: str, binding: Binding, kind: str | None) -> str | None:

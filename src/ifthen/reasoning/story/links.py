@@ -7,6 +7,8 @@ from itertools import groupby
 from ifthen.knowledge import Triple
 from ifthen.models.protocol import Critic
 from ifthen.reasoning.causality import (
+    LATER,
+    as_sentence,
     cause_and_effect,
     combined,
     knows_sentences,
@@ -50,13 +52,18 @@ class Linker:
         for (cause, effect), (said, score) in zip(pairs, self._weigh(pairs), strict=True):
             score = 1.0 if (cause, effect) in self._stated else score
             if score >= least_link(self._judge.model):
-                tail = render(said.tail, said.relation, self._bindings[cause - 1])
+                tail = self._shown(said, self._bindings[cause - 1], self._bindings[effect - 1])
                 links.append(
                     Link(cause=cause, effect=effect, relation=said.relation, tail=tail, score=score)
                 )
         links.sort(key=lambda link: (link.effect, -link.score))
         by_effect = groupby(links, key=lambda link: link.effect)
         return [link for _, of_step in by_effect for link in list(of_step)[:_LINKS_PER_EVENT]]
+
+    def _shown(self, said: Triple, cause: Binding, effect: Binding) -> str:
+        if said.relation == LATER:  # the cause has no names for people whom the effect brings in
+            return render(as_sentence(effect, effect), LATER, effect)
+        return render(said.tail, said.relation, cause)
 
     def _candidates(self, effect: int) -> list[int]:
         """Return the steps that are worth asking about as causes of one.

@@ -29,10 +29,7 @@ _WRAPPED_WIDTH = 40
 
 
 class Line(NamedTuple):
-    """A paragraph, or a turn of dialogue with its speaker's label.
-
-    Where the turns have no labels, the last is said by "I" and the one before by "you".
-    """
+    """A paragraph, or a turn with its speaker. Unlabelled turns are by "you" and, last, by "I"."""
 
     text: str
     speaker: str | None = None
@@ -60,9 +57,9 @@ def split_passage(text: str) -> list[Line]:
 
 def in_context(text: str, context: Sequence[str]) -> list[Line]:
     """Return a line for each item of the context, and last the text, with who says each."""
-    rows = [_tidy(row) for item in context for row in item.splitlines() if row.strip()]
-    rows = [p for r in rows for p in (_TURN_IN_LINE.split(r) if _TURN.fullmatch(r) else [r])]
-    rows = [_ALL_QUOTED.sub(r"\1", row) for row in [*rows, _tidy(text)]]
+    own = _rows([text])
+    is_talk = own[1:] and all(_is_script([_TURN.fullmatch(row), None]) for row in own)
+    rows = [_ALL_QUOTED.sub(r"\1", r) for r in _rows(context) + (own if is_talk else [_tidy(text)])]
     turns = [_TURN.fullmatch(row) for row in rows]
     if _is_script(turns):
         lines = [Line(t[2], t[1]) if t else Line(row) for row, t in zip(rows, turns, strict=True)]
@@ -73,6 +70,11 @@ def in_context(text: str, context: Sequence[str]) -> list[Line]:
     if is_exchange(rows):
         return [Line(row, "I" if (len(rows) - n) % 2 else "you") for n, row in enumerate(rows)]
     return [Line(row) for row in rows]
+
+
+def _rows(items: Sequence[str]) -> list[str]:
+    rows = [_tidy(row) for item in items for row in item.splitlines() if row.strip()]
+    return [p for r in rows for p in (_TURN_IN_LINE.split(r) if _TURN.fullmatch(r) else [r])]
 
 
 def _tidy(row: str) -> str:

@@ -25,10 +25,7 @@ def names_things(tokens: Tokens, index: int) -> bool:
 
 
 class Antecedents:
-    """Remembers what earlier clauses leave for a pronoun to mean.
-
-    `only` is "he" or "she", if the whole text uses it often and the other never.
-    """
+    """What earlier clauses leave for a pronoun. `only` is "he" or "she" if a text keeps to one."""
 
     def __init__(self, cast: Cast, only: Pronouns | None) -> None:
         self._cast, self._only = cast, only

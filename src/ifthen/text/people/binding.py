@@ -8,7 +8,7 @@ from ifthen.knowledge import VARIABLES
 from ifthen.text.discourse.passages import Line, in_context
 from ifthen.text.people.analysis import Analysis
 from ifthen.text.people.characters import Character
-from ifthen.text.people.known import occurrences
+from ifthen.text.people.known import has_noun, occurrences
 from ifthen.text.people.overrides import People, by_variable, find_person, variable_named
 from ifthen.text.people.stretches import Analysed, Stretch, characters_in, joined
 from ifthen.text.people.variables import as_event, bind_event
@@ -48,7 +48,7 @@ def bind(
         found = ", ".join(who.name for who in characters_in(read.lines[::-1])) or "none"
         # What the analysis takes for no person, such as "the dog", is one if the user says so.
         read = _Text(lines, [*names.values(), about])
-        if not (first := read.given(about)):
+        if not (first := read.given(about)) or not has_noun(read.tokens, about):
             raise InputError(
                 f"{about!r} is not a person in the text or its context. The people found are: "
                 f'{found}. You can always ask about the "speaker" or the "listener".'
@@ -79,7 +79,7 @@ class _Text:
 
     def __init__(self, lines: Sequence[Line], phrases: Sequence[str]) -> None:
         self._analysis = Analysis(lines, phrases)
-        sentences = list(self._analysis)
+        sentences, self.tokens = list(self._analysis), self._analysis.tokens
         self._earlier = [read for read in sentences if read.line < len(lines) - 1]
         self.lines = [*as_context(self._earlier), self._whole(sentences[len(self._earlier) :])]
 
@@ -101,7 +101,7 @@ class _Text:
     def bind_chosen(self, text: str, names: Mapping[str, str], first: Character | None) -> Binding:
         variables: dict[Character | None, str] = {}
         for variable, words in sorted(names.items()):
-            is_there = any(occurrences(tokens, words) for tokens in self._analysis.tokens)
+            is_there = any(occurrences(tokens, words) for tokens in self.tokens)
             who = self.given(words) if is_there else find_person(words, self.lines)
             if not (who or is_there):
                 near = closest_match(words, (token.text for token in self.lines[-1].tokens.all))
@@ -117,7 +117,7 @@ class _Text:
 
     def _whole(self, sentences: Sequence[Analysed]) -> Stretch:
         """Join the text's sentences. People in quotations count only where there are no others."""
-        tokens, cast = self._analysis.tokens[-1], self._analysis.cast
+        tokens, cast = self.tokens[-1], self._analysis.cast
         told = [read.whole for read in sentences if not read.sentence.quotation]
         if not any(stretch.mentions for stretch in told):
             told = [read.whole for read in sentences]

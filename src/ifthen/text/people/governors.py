@@ -23,10 +23,7 @@ class Place:
     subject: Character | None = None  # who acts in it, once they have been read
 
     def subject_over(self, pronoun: Mention) -> Character | None:
-        """Return who does the verb before a pronoun: the son in "asked her son to call her".
-
-        That is nobody in "hoped the tea would calm her".
-        """
+        """Return any doer of the verb before a pronoun: the son in "asked her son to call her"."""
         tokens, (start, verb) = self.tokens, self._verbs_before(pronoun.first)
         is_main = start <= max(self.clause.words.start, self.clause.subject.stop)
         if is_main or pronoun.case == "subject":

@@ -59,6 +59,13 @@ def occurrences(tokens: Tokens, phrase: str) -> list[range]:
     return [s for s in spans if is_word and tokens[s.start].text == wanted[0].text] or spans
 
 
+def has_noun(lines: Sequence[Tokens], phrase: str) -> bool:
+    """Tell whether a phrase could be someone: "the dog", but not "will", or Mark in "a mark"."""
+    is_name = phrase.istitle() and is_given_name(phrase.lower())
+    ends = ((t[span[-1]], is_name and t.cased) for t in lines for span in occurrences(t, phrase))
+    return any(w.text.istitle() or not (odd or w.function or w.form == "past") for w, odd in ends)
+
+
 def _acting_words(lines: Sequence[Tokens], found: _Found) -> Iterator[str]:
     """Find the Buck of "Buck had lost his job": a word that acts, before anyone to be "he"."""
     roots = ((number, m.with_owners[-1]) for number, tops in enumerate(found) for m in tops)

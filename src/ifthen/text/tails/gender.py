@@ -1,7 +1,4 @@
-"""Notice tails that give someone a gender with a noun or an adjective.
-
-Pronouns need no such check: `rendering` rewrites them.
-"""
+"""Notice tails whose nouns or adjectives give someone a gender. `rendering` rewrites pronouns."""
 
 from ifthen.knowledge import VARIABLES, is_about_others
 from ifthen.text.people import Binding
