@@ -157,3 +157,8 @@ def test_scoring_inferences_from_another_view_warns(compact, tmp_path):
     ifthen.infer_file(compact, texts, inferred, about="John", relations="xReact", k=1)
     assert ifthen.score_file(compact, inferred, scores).warned == 1
     assert ifthen.score_file(compact, inferred, scores, about="John").warned == 0
+
+
+@pytest.mark.parametrize("about", ["everyone", "the family of five", "the dog"])
+def test_a_group_or_an_animal_may_be_asked_about(compact, about):
+    assert "PersonX" in compact.infer(f"Tom sent {about} home.", about=about, k=1).people

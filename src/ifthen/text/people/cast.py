@@ -18,10 +18,7 @@ _GENDER_OF_GROUP = {"boys": HIM, "guys": HIM, "men": HIM, "girls": HER, "ladies"
 
 
 class Cast:
-    """`now` counts the sentences, and is for the reader to advance.
-
-    `corrections` gives, for a lower-case name that would be found, the right one or None.
-    """
+    """The reader advances `now` by sentences. `corrections` maps names to right ones, or None."""
 
     def __init__(self, corrections: Mapping[str, str | None]) -> None:
         self.now, self.corrections = 0, corrections

@@ -63,7 +63,8 @@ def has_noun(lines: Sequence[Tokens], phrase: str) -> bool:
     """Tell whether a phrase could be someone: "the dog", but not "will", or Mark in "a mark"."""
     is_name = phrase.istitle() and is_given_name(phrase.lower())
     ends = ((t[span[-1]], is_name and t.cased) for t in lines for span in occurrences(t, phrase))
-    return any(w.text.istitle() or not (odd or w.function or w.form == "past") for w, odd in ends)
+    small = ("article", "auxiliary", "preposition")
+    return any(w.text.istitle() or not (n or w.is_a(*small) or w.form == "past") for w, n in ends)
 
 
 def _acting_words(lines: Sequence[Tokens], found: _Found) -> Iterator[str]:
