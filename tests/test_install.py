@@ -61,7 +61,9 @@ def test_infer_answers_with_the_names_put_back(ifthen):
     answer = json.loads(finished.stdout)
     assert answer["people"] == {"PersonX": "Alex", "PersonY": "Taylor"}
     assert [len(relation["tails"]) for relation in answer["relations"].values()] == [10] * 9
-    assert any("Alex" in tail["text"] for tail in answer["relations"]["oWant"]["tails"])
+    tails = [tail for relation in answer["relations"].values() for tail in relation["tails"]]
+    assert any("PersonY" in tail["template"] and "Taylor" in tail["text"] for tail in tails)
+    assert not any("Person" in tail["text"] for tail in tails)
 
 
 def test_the_servers_pages_are_installed(ifthen, environment):

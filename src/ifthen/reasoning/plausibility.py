@@ -13,8 +13,8 @@ NEUTRAL_EVENTS = ("PersonX does something", "something happens to PersonX", "Per
 
 _REMEMBERED_TAILS = 20_000
 
-_SHARE_OF_LIFT = 0.25
-_SHARE_OF_WORDING = 0.2
+_SHARE_OF_LIFT = 0.4
+_SHARE_OF_WORDING = 0.1
 _USUAL_WORD = -3.0  # the log-probability of one in a right tail
 _MOST_FROM_DECODER = 1.0
 

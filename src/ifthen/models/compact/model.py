@@ -24,7 +24,7 @@ from ifthen.text.tails import clean_tail
 # Memory for one batch is bounded by its decoder rows and by its texts' pieces.
 _ROWS = 600
 _PIECES = 1_024
-_FRUGAL_HANDICAP = 1.5
+_FRUGAL_HANDICAP = 4
 
 
 class CompactModel:

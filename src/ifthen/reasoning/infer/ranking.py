@@ -12,7 +12,7 @@ from itertools import pairwise
 from ifthen.models.protocol import Candidate
 
 _LEADERS = 3  # the likeliest few keep their places
-_WEIGHT = 1.5
+_WEIGHT = 0.5
 _HALF_AGREED = 0.4  # the share of the beam at which a pair of words counts half
 _FLOOR = 0.1
 
