@@ -10,7 +10,7 @@ from ifthen.models.compact.config import Mark
 from ifthen.text.tails import neutral_pronouns
 
 _LONGEST_TAIL = 48  # pieces
-_LONGEST_CONTEXT = 128  # pieces. The model learnt from none longer, and more drowns the text.
+_LONGEST_CONTEXT = 128  # pieces. The model learnt from few longer, and more drowns the text.
 
 # A few words that tell a pretrained encoder what a tail is an answer to.
 _CUES = {
@@ -109,9 +109,8 @@ class PieceTokenizer:
         *lines, last = reading.split("\n")
         text = [*self._split(last)[: self._room], self._closing]
         context = [piece for line in lines for piece in (*self._split(line), self._closing)]
-        context = context[
-            max(0, len(context) - min(_LONGEST_CONTEXT, self._room - len(text) + 1)) :
-        ]
+        room = min(_LONGEST_CONTEXT, self._room - len(text) + 1)
+        context = context[max(0, len(context) - room) :]
         marks = [Mark.PERSON_X if piece == self._person_x else Mark.TEXT for piece in text]
         return Pieces(
             [self._opening, *context, *text], [Mark.TEXT, *[Mark.CONTEXT] * len(context), *marks]

@@ -78,9 +78,11 @@ class ScoreJob(TableJob):
         with open_event_table(source, columns=columns, name=name, encoding=encoding) as table:
             if {"tail", "generations"} <= set(table.columns):
                 logger.warning("Scoring 'tail'. Remove that column to score 'generations'.")
-            is_plain = not table.preview or self._is_bare(table) or _is_from_infer(table)
-            is_plain = is_plain or bool(Layout(table, CANDIDATES).plain)
-            yield table if is_plain else Layout(table, CANDIDATES).flattened()
+            if not table.preview or self._is_bare(table) or _is_from_infer(table):
+                yield table
+            else:
+                layout = Layout(table, CANDIDATES)
+                yield table if layout.plain else layout.flattened()
 
     def write(self, output: Destination, finished: Iterator[tuple[Row, Any]]) -> None:
         super().write(output, ((row, _noting_another_view(row, score)) for row, score in finished))

@@ -46,8 +46,9 @@ class Answerer:
         asked, width = (
             (3 * k // 2 + 4, k // 2 + 3) if self._checks else (5 * k // 2 + 2, 7 * k // 4 + 3)
         )
-        feels = self._checks and _FEELING in judge.model.manifest.relations and not unfiltered
-        self._decoded = list(dict.fromkeys([*relations, *[_FEELING] * feels]))
+        has_feelings = self._checks and _FEELING in judge.model.manifest.relations
+        self._reads_mood = has_feelings and not unfiltered
+        self._decoded = list(dict.fromkeys([*relations, *[_FEELING] * self._reads_mood]))
         self._asked = k if raw else asked
         self._first_try = FrugalBeam(width) if decoding == Beam() and not raw else decoding
         self._recent: dict[str, dict[str, Generation]] = {}
@@ -76,11 +77,10 @@ class Answerer:
 
     def _mood(self, binding: Binding, generations: dict[str, Generation]) -> Sequence[str]:
         """Return the context for the filter, with any despair that the model finds in the text."""
-        feelings = (
-            generations[_FEELING].candidates[:1] if self._checks and _FEELING in generations else ()
-        )
-        is_despair = any(feeling.template in _DESPAIR for feeling in feelings)
-        return (*binding.context, *["PersonX feels hopeless"] * is_despair)
+        likeliest = generations[_FEELING].candidates[:1] if self._reads_mood else ()
+        if any(feeling.template in _DESPAIR for feeling in likeliest):
+            return (*binding.context, "PersonX feels hopeless")
+        return binding.context
 
     def _as_decoded(
         self, binding: Binding, generations: dict[str, Generation]
